@@ -1,0 +1,90 @@
+"""The model folder: model.json, vocabularies, weights.safetensors and a card. No pickle."""
+
+import json
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from core.errors import Refusal
+from core.spec import ModelSpec, Section
+
+FORMAT_VERSION = 1
+MANIFEST = "model.json"
+WEIGHTS = "weights.safetensors"
+CARD = "README.md"
+
+
+class Figure(Section):
+    """One measurement, in percent, with its 95% interval."""
+
+    rows: str  # what it was measured on
+    metric: str
+    system: str  # "this model", or a baseline
+    value: float
+    interval: tuple[float, float] | None = None
+
+
+class Manifest(Section):
+    format_version: int = FORMAT_VERSION
+    model: ModelSpec
+    parameters: int
+    recipe: dict[str, Any]  # its data, training and card tables
+    run: dict[str, Any]  # the command, the rows used and dropped, and the loss history
+    figures: tuple[Figure, ...] = ()
+
+
+def read_manifest(folder: Path) -> Manifest:
+    if not (folder / MANIFEST).is_file():
+        raise Refusal(f"'{folder.name}' is not a model folder: it has no {MANIFEST}.")
+    with reading(folder, MANIFEST):
+        stored = json.loads((folder / MANIFEST).read_bytes())
+        if stored["format_version"] > FORMAT_VERSION:
+            raise Refusal(
+                f"The model '{folder.name}' has format version {stored['format_version']}, and this "
+                f"SeqLab reads up to version {FORMAT_VERSION}. Upgrade SeqLab."
+            )
+        return Manifest.model_validate(stored)
+
+
+def write_manifest(folder: Path, manifest: Manifest) -> None:
+    replace_text(folder / MANIFEST, json.dumps(manifest.model_dump(), ensure_ascii=False, indent=1))
+
+
+def replace_text(path: Path, text: str) -> None:
+    partial = path.with_name(f".{path.name}.partial")
+    partial.write_text(text.rstrip() + "\n", "utf-8")
+    partial.replace(path)
+
+
+@contextmanager
+def reading(folder: Path, what: str) -> Iterator[None]:
+    """Whatever goes wrong while a model's file is parsed, the message names that file."""
+    try:
+        yield
+    except Refusal:
+        raise
+    except Exception as error:
+        reason = error.strerror if isinstance(error, OSError) else str(error).partition("\n")[0]
+        raise Refusal(
+            f"The model '{folder.name}' cannot be opened: its {what} is missing, cut short or "
+            f"damaged ({reason or type(error).__name__}). Copy the folder again."
+        ) from error
+
+
+@contextmanager
+def writing(folder: Path) -> Iterator[Path]:
+    """Fill a draft beside `folder`, which then takes its place whole."""
+    draft, previous = (folder.with_name(f".{folder.name}.{end}") for end in ("draft", "previous"))
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.mkdir(parents=True)
+    try:
+        yield draft
+        if folder.exists():
+            shutil.rmtree(previous, ignore_errors=True)
+            folder.rename(previous)
+        draft.rename(folder)
+        shutil.rmtree(previous, ignore_errors=True)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)

@@ -1,0 +1,82 @@
+"""The models on offer, by name. Each is loaded once, when it is first needed."""
+
+import threading
+from pathlib import Path
+
+from core import runtime
+from core.errors import Refusal
+from core.folder import MANIFEST, Manifest, read_manifest
+from core.model import Model
+from core.spec import Task
+
+SHIPPED = Path(__file__).parent.parent / "weights"
+DEFAULTS: dict[Task, str] = {"summarize": "reviews", "translate": "ko-en", "next": "headlines-lstm"}
+PURPOSES: dict[Task, str] = {
+    "summarize": "summarizes reviews",
+    "translate": "translates",
+    "next": "predicts the next word",
+}
+
+
+class Library:
+    def __init__(self, extra: Path | None = None) -> None:
+        """`extra` is a model folder or a folder of them. It wins over a shipped model of its name."""
+        self.folders = _model_folders(SHIPPED)
+        if extra is not None:
+            if not (added := _model_folders(extra.resolve())):
+                raise Refusal(f"There is no model folder in '{extra}'.")
+            self.folders |= added
+        self._loaded: dict[str, Model] = {}
+        self._loading = threading.Lock()
+
+    def manifests(self) -> tuple[dict[str, Manifest], list[str]]:
+        """The models that describe themselves, and a message for each one that does not."""
+        manifests, faults = {}, []
+        for name, folder in self.folders.items():
+            try:
+                manifests[name] = read_manifest(folder)
+            except Refusal as refusal:
+                faults.append(str(refusal))
+        return manifests, faults
+
+    def device(self) -> str:
+        with self._loading:  # two threads must not import TensorFlow at once
+            return runtime.default_device()
+
+    def folder(self, name: str) -> Path:
+        if not isinstance(name, str) or name not in self.folders:
+            raise Refusal(f"There is no such model. Choose from: {', '.join(self.folders)}.")
+        return self.folders[name]
+
+    def load(self, name: str, task: Task) -> Model:
+        """Only names are taken, so a visitor cannot point at a path on the server."""
+        folder = self.folder(name)
+        if name not in self._loaded:
+            with self._loading:
+                if name not in self._loaded:
+                    self._loaded[name] = Model.load(folder)
+        return for_task(self._loaded[name], task)
+
+
+def find_folder(name_or_path: str) -> Path:
+    """For the command, whose user may name any folder. A bare shipped name means that model."""
+    library = Library()
+    if name_or_path not in library.folders and Path(name_or_path).is_dir():
+        return Path(name_or_path).resolve()
+    return library.folder(name_or_path)
+
+
+def for_task(model: Model, task: Task) -> Model:
+    if model.spec.task != task:
+        raise Refusal(
+            f"The model '{model.name}' {PURPOSES[model.spec.task]}. "
+            f"Choose one that {PURPOSES[task]}, such as '{DEFAULTS[task]}'."
+        )
+    return model
+
+
+def _model_folders(root: Path) -> dict[str, Path]:
+    found = (
+        [root] if (root / MANIFEST).is_file() else [p.parent for p in root.glob(f"*/{MANIFEST}")]
+    )
+    return {folder.name: folder for folder in sorted(found) if not folder.name.startswith(".")}

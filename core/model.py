@@ -1,0 +1,66 @@
+"""A model in memory: its description, its tokenizers and its compiled network."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from safetensors.numpy import load_file
+
+from core import folder as files
+from core.spec import ModelSpec
+from core.text.tokenizer import Tokenizer
+from core.text.vocabulary import END, WordVocabulary
+
+if TYPE_CHECKING:
+    from core.networks.build import Network
+    from core.networks.stepper import Stepper
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    spec: ModelSpec
+    source: Tokenizer  # reads the input; for a language model, the same as `target`
+    target: Tokenizer
+    stepper: "Stepper"
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        spec = files.read_manifest(folder).model
+        with files.reading(folder, "vocabulary"):
+            source, target = load_tokenizers(folder, spec)
+        network = load_network(folder, spec, source, target)
+        from core.networks.stepper import Stepper
+
+        return cls(folder.name, spec, source, target, Stepper(network))
+
+    @property
+    def vocabulary(self) -> WordVocabulary:
+        """The words that the model can write."""
+        assert isinstance(self.target.vocabulary, WordVocabulary)
+        return self.target.vocabulary
+
+    @cached_property
+    def unspeakable(self) -> list[int]:
+        """The ids of markers, which are never offered as words."""
+        return [marker for marker in self.vocabulary.marker_ids.values() if marker != END]
+
+
+def load_tokenizers(folder: Path, spec: ModelSpec) -> tuple[Tokenizer, Tokenizer]:
+    target = Tokenizer.load(folder, "target", spec.target)
+    if spec.source is None:
+        return target, target
+    return Tokenizer.load(folder, "target" if spec.copies else "source", spec.source), target
+
+
+def load_network(folder: Path, spec: ModelSpec, source: Tokenizer, target: Tokenizer) -> "Network":
+    with files.reading(folder, files.WEIGHTS):
+        stored = load_file(folder / files.WEIGHTS)
+    from core.networks.build import build_network, named_weights  # loads TensorFlow
+
+    network = build_network(spec, len(source.vocabulary), len(target.vocabulary))
+    with files.reading(folder, files.WEIGHTS):
+        for name, weight in named_weights(network).items():
+            weight.assign(stored[name].astype("float32"))
+    return network

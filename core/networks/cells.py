@@ -1,0 +1,110 @@
+"""The LSTM and the GRU, gate by gate, and the layer that runs one along a line.
+
+They compute what Keras's own layers do. Multiplying all the inputs before the loop, and skipping
+the loop for a single word, makes them faster on a CPU.
+"""
+
+import keras
+from keras import ops
+
+from core.networks.layers import State, StepDense, Tensor
+from core.spec import RecurrentSpec
+
+
+class Cell(keras.layers.Layer):
+    gates: int
+    states: int
+
+    def __init__(self, units: int, drops_state: bool) -> None:
+        super().__init__()
+        self.output_size = units
+        self.state_size = [units] * (self.states + drops_state)  # a dropout mask rides along
+        self.recurrent_kernel = self.add_weight(
+            (units, self.gates * units), "orthogonal", name="recurrent_kernel"
+        )
+        self.built = True
+
+    def from_output(self, output: Tensor, dropout_mask: State) -> Tensor:
+        """What the previous output [B, units] adds to the gates [B, gates * units]."""
+        return ops.matmul(
+            output * dropout_mask[0] if dropout_mask else output, self.recurrent_kernel
+        )
+
+
+class LSTMCell(Cell):
+    """Hochreiter and Schmidhuber 1997."""
+
+    gates, states = 4, 2
+
+    def call(self, from_input: Tensor, state: State) -> tuple[Tensor, State]:
+        output, memory, *mask = state
+        write, forget, candidate, show = ops.split(
+            from_input + self.from_output(output, mask), 4, -1
+        )
+        # Adding 1 makes a new cell remember by default.
+        memory = ops.sigmoid(forget + 1) * memory + ops.sigmoid(write) * ops.tanh(candidate)
+        output = ops.sigmoid(show) * ops.tanh(memory)
+        return output, [output, memory, *mask]
+
+
+class GRUCell(Cell):
+    """Cho et al. 2014."""
+
+    gates, states = 3, 1
+
+    def __init__(self, units: int, drops_state: bool) -> None:
+        super().__init__(units, drops_state)
+        self.recurrent_bias = self.add_weight((3 * units,), "zeros", name="recurrent_bias")
+
+    def call(self, from_input: Tensor, state: State) -> tuple[Tensor, State]:
+        output, *mask = state
+        keep_x, reset_x, candidate_x = ops.split(from_input, 3, -1)
+        keep_h, reset_h, candidate_h = ops.split(
+            self.from_output(output, mask) + self.recurrent_bias, 3, -1
+        )
+        keep, reset = ops.sigmoid(keep_x + keep_h), ops.sigmoid(reset_x + reset_h)
+        candidate = ops.tanh(candidate_x + reset * candidate_h)
+        output = candidate + keep * (output - candidate)
+        return output, [output, *mask]
+
+
+CELLS: dict[str, type[Cell]] = {"lstm": LSTMCell, "gru": GRUCell}
+
+
+class Recurrent(keras.layers.Layer):
+    """Inputs [B, T, width] and a state in; outputs [B, T, units] and the last state out."""
+
+    def __init__(self, spec: RecurrentSpec, units: int) -> None:
+        super().__init__()
+        cell = CELLS[spec.cell](units, drops_state=spec.recurrent_dropout > 0)
+        # Both kinds of dropout keep one mask for a whole line (Gal and Ghahramani 2016).
+        self.input_dropout = keras.layers.Dropout(spec.dropout, noise_shape=(None, 1, None))
+        self.state_dropout = keras.layers.Dropout(spec.recurrent_dropout)
+        self.to_gates = StepDense(cell.gates * units)
+        self.loop = keras.layers.RNN(cell, return_sequences=True, return_state=True)
+        self.loop.supports_masking = True
+        self.built = True
+
+    def blank_state(self, batch_size: Tensor) -> State:
+        cell = self.loop.cell
+        return [ops.zeros((batch_size, cell.output_size)) for _ in range(cell.states)]
+
+    def run(
+        self, inputs: Tensor, state: State, training: bool, mask: Tensor | None = None
+    ) -> tuple[Tensor, State]:
+        """The state passes unchanged over the steps where `mask` [B, T] is false."""
+        cell = self.loop.cell
+        from_input = self.to_gates(self.input_dropout(inputs, training=training))
+        if self.state_dropout.rate:
+            state = [*state, self.state_dropout(ops.ones_like(state[0]), training=training)]
+        if inputs.shape[1] == 1 and mask is None:
+            output, state = cell(ops.squeeze(from_input, 1), state)
+            return ops.expand_dims(output, 1), state[: cell.states]
+        outputs, *state = self.loop(from_input, initial_state=state, mask=mask)
+        return outputs, state[: cell.states]
+
+
+def by_layer(stack: list[Recurrent], state: State) -> list[tuple[Recurrent, State]]:
+    """Hand each layer its share of a flat state."""
+    size = len(state) // len(stack)
+    return [(layer, list(state[i * size : (i + 1) * size])) for i, layer in enumerate(stack)]

@@ -1,0 +1,72 @@
+"""What serving needs to know about a model: its text pipelines, network and decoding defaults."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt
+
+Task = Literal["summarize", "translate", "next"]
+Cell = Literal["lstm", "gru"]
+Rate = Annotated[float, Field(ge=0, lt=1)]
+Layers = Annotated[tuple[PositiveInt, ...], Field(min_length=1)]  # units in each layer
+
+
+class Section(BaseModel):
+    """One table of a recipe or of model.json. A misspelt key is an error."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class TextSpec(Section):
+    pipeline: str
+    max_words: PositiveInt
+    vocabulary: PositiveInt | None = None  # most ids, markers included; None keeps every word
+    min_count: PositiveInt = 1
+    subwords: bool = False
+    endings: int = 0  # stand-ins that tell the network how an unknown word ends
+    drop_unknown: bool = False
+    drop_stop_words: bool = False
+
+
+class RecurrentSpec(Section):
+    cell: Cell
+    embedding: PositiveInt
+    hidden: PositiveInt | None = None  # a dense layer before the softmax
+    activation: str | None = None
+    tied: bool = False  # the softmax reuses the embedding matrix
+    dropout: Rate = 0
+    recurrent_dropout: Rate = 0
+    output_dropout: Rate = 0
+
+
+class LanguageModelSpec(RecurrentSpec):
+    kind: Literal["language-model"]
+    layers: Layers
+
+
+class EncoderDecoderSpec(RecurrentSpec):
+    kind: Literal["encoder-decoder"]
+    encoder: Layers
+    decoder: Layers
+    bidirectional: bool = False
+    attention: Literal["none", "additive", "dot"] = "none"
+    pointer: bool = False  # may copy source words; both sides then share one vocabulary
+
+
+class DecodingSpec(Section):
+    beam: PositiveInt = 1
+    length_penalty: float = 1.0
+    min_words: PositiveInt = 1
+    no_repeat: int = 0  # no run of this many tokens comes twice; 0 allows any
+
+
+class ModelSpec(Section):
+    task: Task
+    description: str
+    source: TextSpec | None = None  # a language model has a target only
+    target: TextSpec
+    network: LanguageModelSpec | EncoderDecoderSpec = Field(discriminator="kind")
+    decoding: DecodingSpec = DecodingSpec()
+
+    @property
+    def copies(self) -> bool:
+        return isinstance(self.network, EncoderDecoderSpec) and self.network.pointer

@@ -1,0 +1,12 @@
+"""Korean text to words. Morphemes come from `okt`."""
+
+import re
+
+HANGUL = re.compile("[가-힣ㄱ-ㅣ]")
+WORD_OR_MARK = re.compile(r"[^\W_]+(?:[.,]\d\w*)*|[.,!?%]")
+
+
+def split_sentence(text: str) -> list[str]:
+    """Space-separated words and their marks, without the closing full stop that typists omit."""
+    words = WORD_OR_MARK.findall(re.sub(r"([.,!?])\1+", r"\1", text))
+    return words[:-1] if words[-1:] == ["."] else words

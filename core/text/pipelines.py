@@ -1,0 +1,41 @@
+"""The named text pipelines. A model folder names the ones that it was trained with."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from core.errors import Refusal
+from core.text import classic, english, korean, okt
+from core.text.cleaning import normalize
+
+Language = Literal["English", "Korean"]
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    language: Language
+    split: Callable[[str], list[str]]
+    join: Callable[[Sequence[str]], str] | None = " ".join  # None: learn the spacing from the data
+
+    def words(self, text: str) -> list[str]:
+        return self.split(normalize(text))
+
+
+PIPELINES = {
+    "review": Pipeline("English", english.split_review),
+    "title": Pipeline("English", english.split_title, english.join_words),
+    "english-sentence": Pipeline("English", english.split_sentence, english.join_words),
+    "headline": Pipeline("English", english.split_headline),
+    "korean-sentence": Pipeline("Korean", korean.split_sentence),
+    "korean-morphemes": Pipeline("Korean", okt.split_morphemes, join=None),
+    "classic-review": Pipeline("English", classic.split_review),
+    "classic-words": Pipeline("English", classic.split_at_non_words),
+    "classic-korean": Pipeline("Korean", classic.split_korean),
+    "classic-english": Pipeline("English", classic.split_english, classic.join_english),
+}
+
+
+def pipeline_named(name: str) -> Pipeline:
+    if name not in PIPELINES:
+        raise Refusal(f"There is no text pipeline '{name}'. Choose from: {', '.join(PIPELINES)}.")
+    return PIPELINES[name]

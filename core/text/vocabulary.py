@@ -1,0 +1,71 @@
+"""Words to ids: one id for each word, or several subword pieces."""
+
+import unicodedata
+from collections.abc import Sequence
+
+from sentencepiece import SentencePieceProcessor
+
+from core.text.korean import HANGUL
+
+PAD, UNKNOWN, START, END = range(4)
+BASE_MARKERS = ("<pad>", "<unk>", "<start>", "<end>")
+VERDICTS = ("negative", "mixed", "positive")
+
+
+def stand_in_for(word: str) -> str:
+    """The marker for unknown words that end alike: `-ed` hints at a verb, `-ㄴ` at 은 over 는."""
+    return f"<unk:{decompose(word)[-2:]}>"
+
+
+def verdict_marker(verdict: str) -> str:
+    return f"<verdict:{verdict}>"
+
+
+def decompose(word: str) -> str:
+    """Lower case, with each Hangul syllable as its letters, so that 간 and 갔 share 가."""
+    return unicodedata.normalize("NFD", word.lower())
+
+
+class WordVocabulary:
+    """Markers take the first ids and words the rest. A typed `<unk>` is never a marker."""
+
+    def __init__(self, markers: Sequence[str], words: Sequence[str]) -> None:
+        self.markers = tuple(markers)
+        self.words = tuple(words)  # in their usual spelling: `I`, `Tom`, `iPad`
+        self.tokens = self.markers + self.words
+        self.marker_ids = {marker: index for index, marker in enumerate(markers)}
+        self.word_ids = {word.lower(): index for index, word in enumerate(words, len(markers))}
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    def knows(self, word: str) -> bool:
+        return word.lower() in self.word_ids
+
+    def stand_in(self, word: str) -> int:
+        return self.marker_ids.get(stand_in_for(word), UNKNOWN)
+
+    def encode(self, word: str) -> list[int]:
+        return [self.word_ids.get(word.lower()) or self.stand_in(word)]
+
+
+class SubwordVocabulary:
+    """SentencePiece byte-pair pieces over decomposed Hangul."""
+
+    def __init__(self, model: bytes) -> None:
+        self.model = model
+        self.pieces = SentencePieceProcessor(model_proto=model)
+
+    def __len__(self) -> int:
+        return len(self.pieces)
+
+    def knows(self, word: str) -> bool:
+        """A foreign word that has to be spelt out piece by piece counts as unknown."""
+        ids = self.encode(word)
+        return UNKNOWN not in ids and (len(ids) == 1 or HANGUL.search(word) is not None)
+
+    def encode(self, word: str) -> list[int]:
+        return list(self.pieces.encode(decompose(word)))
+
+
+Vocabulary = WordVocabulary | SubwordVocabulary

@@ -1,0 +1,1 @@
+"""Recipe in, model folder out: prepare, fit, evaluate. Serving never imports this package."""

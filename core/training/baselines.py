@@ -1,0 +1,34 @@
+"""What can be done without a network."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+
+# A line of words in; for each word after the first, the three guesses made before seeing it.
+Guesser = Callable[[Sequence[str]], list[list[str]]]
+
+
+def ngram_guesser(lines: Iterable[Sequence[str]], order: int) -> Guesser:
+    """The commonest followers of the last words, filled up from ever shorter contexts."""
+    followers: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
+    for line in lines:
+        for place, word in enumerate(line):
+            for length in range(min(order - 1, place) + 1):
+                followers[tuple(line[place - length : place])][word] += 1
+    top_three: dict[tuple[str, ...], list[str]] = {}
+
+    def guess(before: Sequence[str]) -> list[str]:
+        guesses: list[str] = []
+        for length in range(min(order - 1, len(before)), -1, -1):
+            context = tuple(before[len(before) - length :])
+            if context not in top_three:
+                top_three[context] = [word for word, _ in followers[context].most_common(3)]
+            guesses += top_three[context]
+        return list(dict.fromkeys(guesses))[:3]
+
+    return lambda line: [guess(line[:place]) for place in range(1, len(line))]
+
+
+TITLE_BASELINES: dict[str, Callable[[str], str]] = {
+    'always "great product"': lambda _: "great product",
+    "first 8 words": lambda review: " ".join(review.split()[:8]),
+}

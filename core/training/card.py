@@ -1,0 +1,45 @@
+"""A model's card, written from its model.json alone."""
+
+from collections.abc import Sequence
+
+from core.folder import Figure, Manifest
+
+
+def write_card(name: str, manifest: Manifest) -> str:
+    run, card = manifest.run, manifest.recipe["card"]
+    rows = ", ".join(f"{origin} {count:,}" for origin, count in run["rows"].items())
+    dropped = ", ".join(f"{count:,} ({reason})" for reason, count in run["dropped"].items())
+    minutes = sum(epoch["seconds"] for epoch in run["history"]) / 60
+    sections = {
+        "Data": [f"Training rows: {rows}. Dropped: {dropped or 'none'}.", card["credit"]],
+        "Licence": [card["licence"]],
+        "Training": [
+            f"```\n{run['command']}\n```",
+            f"{len(run['history'])} epochs in {minutes:.1f} minutes on {run['hardware']}. "
+            "`model.json` holds the whole recipe and the loss of each epoch.",
+            card["method"],
+        ],
+        "Test figures": [figure_tables(manifest.figures)],
+        "Typical failures": [card["failures"]],
+    }
+    parts = [f"# {name}", f"{manifest.model.description}. {manifest.parameters:,} parameters."]
+    for title, paragraphs in sections.items():
+        if written := [paragraph.strip() for paragraph in paragraphs if paragraph.strip()]:
+            parts += [f"## {title}", *written]
+    return "\n\n".join(parts)
+
+
+def figure_tables(figures: Sequence[Figure]) -> str:
+    """One Markdown table, with a row for each test set and system."""
+    if not figures:
+        return ""
+    metrics = list(dict.fromkeys(figure.metric for figure in figures))
+    cells: dict[tuple[str, str], dict[str, str]] = {}
+    for figure in sorted(figures, key=lambda figure: figure.rows):
+        interval = " ({:.1f} to {:.1f})".format(*figure.interval) if figure.interval else ""
+        row = cells.setdefault((figure.rows, figure.system), dict.fromkeys(metrics, ""))
+        row[figure.metric] = f"{figure.value:.1f}{interval}"
+    lines = [["Rows", "System", *metrics], ["---"] * (len(metrics) + 2)]
+    lines += [[*labels, *row.values()] for labels, row in cells.items()]
+    table = "\n".join(f"| {' | '.join(line)} |" for line in lines)
+    return f"In percent, with 95% bootstrap intervals.\n\n{table}"

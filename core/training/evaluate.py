@@ -1,0 +1,127 @@
+"""The third stage: measure a model through the same tasks that serve it, beside baselines."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Literal
+
+import pandas as pd
+
+from core.errors import Refusal
+from core.folder import Figure
+from core.model import Model
+from core.tasks.next_word import likeliest_words
+from core.tasks.results import Rewriting
+from core.tasks.rewrite import summarize, translate
+from core.text import okt
+from core.text.cleaning import normalize, strip_markup
+from core.training import metrics
+from core.training.baselines import TITLE_BASELINES, Guesser, ngram_guesser
+from core.training.corpus import read_corpus, read_splits
+from core.training.recipe import Recipe
+
+Split = Literal["test", "valid"]
+THIS_MODEL = "this model"
+FUNCTION_PARTS = {"Josa", "Eomi", "PreEomi", "Suffix", "Punctuation", "Foreign"}  # Okt's tags
+
+
+def evaluate(model: Model, recipe: Recipe, data: Path, split: Split = "test") -> list[Figure]:
+    """`data` is a folder with the recipe's files, or one file that is measured whole."""
+    rows = held_out_rows(recipe, data, split)
+    if recipe.task == "next":
+        whole = getattr(recipe.data, split) if data.is_dir() else data.name
+        rows["origin"] = rows["origin"].where(rows["origin"].isin(recipe.data.hold_out), whole)
+        guessers = {THIS_MODEL: model_guesser(model)}
+        if data.is_dir():
+            lines = [_lower_words(model, text) for text in read_splits(data, recipe)[0]["target"]]
+            guessers["back-off trigram"] = ngram_guesser(lines, 3)
+            guessers["commonest words"] = ngram_guesser(lines, 1)
+        return [f for name, g in guessers.items() for f in next_word_figures(name, g, model, rows)]
+    if recipe.task == "translate":
+        outputs = answers(translate, model, rows)
+        return [
+            _figure(str(origin), metric, THIS_MODEL, measure)
+            for origin, part in rows.assign(output=outputs).groupby("origin", sort=False)
+            for metric, measure in metrics.translation_scores(
+                list(part["output"]), [normalize(text) for text in part["target"]]
+            ).items()
+        ]
+    systems = {THIS_MODEL: answers(summarize, model, rows)}
+    for name, title in TITLE_BASELINES.items():
+        systems[name] = [title(strip_markup(review)) for review in rows["source"]]
+    return [f for name, titles in systems.items() for f in title_figures(name, titles, rows)]
+
+
+def held_out_rows(recipe: Recipe, data: Path, split: Split = "test") -> pd.DataFrame:
+    if data.is_dir() and split == "valid":
+        return read_splits(data, recipe)[1]
+    rows = read_corpus(data / recipe.data.test if data.is_dir() else data, recipe.data)
+    if rows.empty:
+        raise Refusal(f"{data.name} has no rows to measure on.")
+    return rows
+
+
+def answers(task: Callable[[Model, str], Rewriting], model: Model, rows: pd.DataFrame) -> list[str]:
+    """A refusal counts as an empty answer."""
+
+    def answer(text: str) -> str:
+        try:
+            return task(model, text).output
+        except Refusal:
+            return ""
+
+    return [answer(text) for text in rows["source"]]
+
+
+def title_figures(system: str, titles: Sequence[str], rows: pd.DataFrame) -> Iterator[Figure]:
+    for origin, part in rows.assign(title=titles).groupby("origin"):
+        written, real = list(part["title"]), list(part["target"])
+        for order in (1, 2):
+            yield _figure(
+                str(origin), f"ROUGE-{order}", system, metrics.rouge(order, written, real)
+            )
+        distinct = round(100 * len(set(map(str.lower, written))) / len(written), 1)
+        yield Figure(rows=str(origin), metric="distinct titles", system=system, value=distinct)
+
+
+def model_guesser(model: Model) -> Guesser:
+    def guess(line: Sequence[str]) -> list[list[str]]:
+        step, guesses = model.stepper.start(), []
+        for word in line[:-1]:
+            for token in model.source.look_up([word])[0].ids:
+                step = model.stepper.advance([token], step.state)
+            best = likeliest_words(model, step, 3)
+            guesses.append([model.vocabulary.tokens[token].lower() for token in best])
+        return guesses
+
+    return guess
+
+
+def next_word_figures(
+    system: str, guesser: Guesser, model: Model, rows: pd.DataFrame
+) -> Iterator[Figure]:
+    """Every word after the first of a line counts. An unknown word is a miss; the end is not asked."""
+    has_morphemes = model.source.pipeline.split is okt.split_morphemes
+    for origin, part in rows.groupby("origin", sort=False):
+        tallies = []
+        for text in part["target"]:
+            line = _lower_words(model, text)
+            asked = list(zip(line[1:], guesser(line), strict=True))
+            hits = [word in guesses for word, guesses in asked]
+            tally = {"top-3 accuracy": hits, "top-1 accuracy": [w == g[0] for w, g in asked]}
+            if has_morphemes:
+                parts = [part for _, part in okt.tag(normalize(text))[1:]]
+                content = zip(hits, parts, strict=True)
+                tally["top-3, content words"] = [h for h, p in content if p not in FUNCTION_PARTS]
+            tallies.append(tally)
+        for metric in tallies[0]:
+            by_line = [tally[metric] for tally in tallies]
+            measure = metrics.share(list(map(sum, by_line)), list(map(len, by_line)))
+            yield _figure(str(origin), metric, system, measure)
+
+
+def _lower_words(model: Model, text: str) -> list[str]:
+    return [word.lower() for word in model.source.pipeline.words(text)]
+
+
+def _figure(rows: str, metric: str, system: str, measure: metrics.Measure) -> Figure:
+    return Figure(rows=rows, metric=metric, system=system, value=measure[0], interval=measure[1])

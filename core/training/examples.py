@@ -1,0 +1,63 @@
+"""The token arrays where `prepare` and `fit` meet, and the batches made from them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.text.vocabulary import PAD
+
+Ids = NDArray[np.int32]
+
+
+@dataclass(frozen=True)
+class Examples:
+    source: Ids  # [rows, S], padded on the right
+    target: Ids  # [rows, T], from the start marker to the end marker
+
+    @classmethod
+    def of(cls, pairs: Sequence[tuple[list[int], list[int]]]) -> Self:
+        return cls(_padded([pair[0] for pair in pairs]), _padded([pair[1] for pair in pairs]))
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        with np.load(path) as arrays:
+            return cls(arrays["source"], arrays["target"])
+
+    def save(self, path: Path) -> None:
+        np.savez_compressed(path, source=self.source, target=self.target)
+
+    def __len__(self) -> int:
+        return len(self.target)
+
+    @property
+    def predictions(self) -> int:
+        return int(np.count_nonzero(self.target[:, 1:]))
+
+    def batches(
+        self, rows: NDArray[np.int64], size: int, chance: np.random.Generator
+    ) -> list[Self]:
+        """Rows of about the same length go together, so little time is spent on padding."""
+        source_lengths = np.count_nonzero(self.source, axis=1)[rows]
+        target_lengths = np.count_nonzero(self.target, axis=1)[rows]
+        source_bands = np.round(5 * np.log1p(source_lengths))
+        rows = rows[np.lexsort((target_lengths + 2 * chance.random(len(rows)), source_bands))]
+        groups = np.array_split(rows, -(-len(rows) // size))
+        return [
+            type(self)(_trimmed(self.source[groups[i]]), _trimmed(self.target[groups[i]]))
+            for i in chance.permutation(len(groups))
+        ]
+
+
+def _padded(lines: Sequence[list[int]]) -> Ids:
+    table = np.full((len(lines), max(1, *map(len, lines))), PAD, np.int32)
+    for row, line in zip(table, lines, strict=True):
+        row[: len(line)] = line
+    return table
+
+
+def _trimmed(table: Ids) -> Ids:
+    return table[:, : max(1, np.count_nonzero(table, axis=1).max())]

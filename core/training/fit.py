@@ -1,0 +1,114 @@
+"""The second stage: token arrays in, weights out. It needs neither Java nor the original data."""
+
+import json
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import keras
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import safe_open
+from safetensors.numpy import save_file
+
+from core.model import load_tokenizers
+from core.networks.build import Network, build_network
+from core.training.examples import Examples
+from core.training.learner import Learner
+from core.training.recipe import Recipe
+
+Epoch = dict[str, float]  # loss, valid_loss, seconds
+OnBatch = Callable[[float, float], None]  # the share of training that is done, and the loss
+OnEpoch = Callable[[int, Epoch], None]
+WARM_UP = 0.02  # share of training
+
+
+def fit(
+    recipe: Recipe, work: Path, on_batch: OnBatch, on_epoch: OnEpoch
+) -> tuple[Network, list[Epoch]]:
+    """Train, or go on from the checkpoint in `work`: the result is the same either way."""
+    spec = recipe.training
+    keras.utils.set_random_seed(spec.seed)
+    source, target = load_tokenizers(work, recipe)
+    network = build_network(recipe, len(source.vocabulary), len(target.vocabulary))
+    valid = Examples.load(work / "valid.npz")
+    learner = Learner(network, spec, valid.predictions / len(valid))
+
+    stage_rates = np.load(work / "rates.npy")
+    plan = [
+        r for r, stage in zip(stage_rates, spec.stages, strict=True) for _ in range(stage.epochs)
+    ]
+    milestones = np.cumsum([0, *(rates.sum() for rates in plan)])
+    milestones /= milestones[-1]
+    checkpoint, best = work / "checkpoint.safetensors", work / "best.safetensors"
+    history = _restore(learner, checkpoint) if checkpoint.exists() else []
+
+    while len(history) < len(plan) and _epochs_since_best(history) != spec.patience:
+        epoch, started = len(history), time.monotonic()
+        chance = np.random.default_rng([spec.seed, epoch])
+        examples = Examples.load(work / f"train-{epoch % recipe.data.variants}.npz")
+        batches = examples.batches(_draw(plan[epoch], chance), spec.batch_size, chance)
+        shares = np.linspace(milestones[epoch], milestones[epoch + 1], len(batches) + 1)[1:]
+        total_loss, words = 0.0, 0
+        for batch, done in zip(batches, shares.tolist(), strict=True):
+            if spec.decay:
+                scale = min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
+                learner.optimizer.learning_rate = spec.learning_rate * scale
+            total_loss += _summed_loss(learner, learner.train_on_batch, batch)
+            words += batch.predictions
+            on_batch(done, total_loss / words)
+        valid_loss = sum(
+            _summed_loss(learner, learner.test_on_batch, batch)
+            for batch in valid.batches(np.arange(len(valid)), spec.batch_size, chance)
+        )
+        history.append(
+            {
+                "loss": round(total_loss / words, 4),
+                "valid_loss": round(valid_loss / valid.predictions, 4),
+                "seconds": round(time.monotonic() - started, 1),
+            }
+        )
+        if spec.patience and _epochs_since_best(history) == 0:
+            _save(learner, history, best)
+        _save(learner, history, checkpoint)
+        on_epoch(len(history), history[-1])
+
+    if spec.patience:
+        _restore(learner, best)
+    return network, history
+
+
+def _draw(rates: NDArray[np.float64], chance: np.random.Generator) -> NDArray[np.int64]:
+    """The rows of one epoch: a rate of 1.5 is once for certain and a second time by a coin toss."""
+    copies = np.floor(rates + chance.random(len(rates))).astype(int)
+    copies[rates.argmax()] = max(1, copies[rates.argmax()])
+    return np.repeat(np.arange(len(rates)), copies)
+
+
+def _summed_loss(learner: Learner, run: Callable[..., float], batch: Examples) -> float:
+    learner.reset_metrics()
+    return float(run((batch.source, batch.target))) * len(batch) * learner.words_per_line
+
+
+def _epochs_since_best(history: list[Epoch]) -> int:
+    losses = [epoch["valid_loss"] for epoch in history]
+    return len(losses) - 1 - int(np.argmin(losses)) if losses else 0
+
+
+def _variables(learner: Learner) -> dict[str, keras.Variable]:
+    """Weights, the seeds of dropout, and the optimizer's moments."""
+    variables = [*learner.network.variables, *learner.optimizer.variables]
+    return {str(index): variable for index, variable in enumerate(variables)}
+
+
+def _save(learner: Learner, history: list[Epoch], path: Path) -> None:
+    arrays = {name: np.asarray(variable.numpy()) for name, variable in _variables(learner).items()}
+    save_file(arrays, path.with_suffix(".partial"), {"history": json.dumps(history)})
+    path.with_suffix(".partial").replace(path)
+
+
+def _restore(learner: Learner, path: Path) -> list[Epoch]:
+    with safe_open(path, "numpy") as saved:
+        for name, variable in _variables(learner).items():
+            variable.assign(saved.get_tensor(name))
+        return list(json.loads(saved.metadata()["history"]))

@@ -1,0 +1,129 @@
+"""The first stage: tables of text in; vocabularies and token arrays out."""
+
+import random
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import sentencepiece
+from numpy.typing import NDArray
+
+from core.errors import Refusal
+from core.text.pipelines import pipeline_named
+from core.training.corpus import is_blocked, read_splits
+from core.training.encoding import learn_encoder
+from core.training.recipe import Recipe, Stage
+
+COMMON_TITLE_WORDS = 150  # "great", "love", "the": sharing these says nothing about a review
+
+
+def prepare(recipe: Recipe, data: Path, work: Path, say: Callable[[str], None]) -> dict[str, Any]:
+    """Write the files that `fit` reads into `work`, and return counts for the model's card."""
+    stop_words = _stop_words() if recipe.source and recipe.source.drop_stop_words else frozenset()
+    train, valid = (_with_words(rows, recipe, stop_words) for rows in read_splits(data, recipe))
+    train, dropped = _usable(train, recipe)
+    valid, _ = _usable(valid, recipe)
+    _check_rows(data, train, valid)
+
+    train["specific"] = _is_specific(train)
+    rates = np.array([_rates(train, stage) for stage in recipe.training.stages])  # [stages, rows]
+    epochs = [stage.epochs for stage in recipe.training.stages]
+    encoder = learn_encoder(recipe, train, np.average(rates, axis=0, weights=epochs))
+    encoder.target.save(work, "target")
+    if encoder.source and not recipe.copies:
+        replace(encoder.source, stop_words=stop_words).save(work, "source")
+
+    has_ids = np.array(encoder.has_ids(train))
+    if not has_ids.all():
+        dropped["rare words only"] = int((~has_ids).sum())
+    train, valid = train[has_ids], valid[encoder.has_ids(valid)]
+    for reason, count in dropped.items():
+        say(f"Dropped {count:,} rows: {reason}.")
+    _check_rows(data, train, valid)
+    say(f"Training on {len(train):,} rows and validating on {len(valid):,}.")
+
+    np.save(work / "rates.npy", rates[:, has_ids])
+    encoder.encode(valid).save(work / "valid.npz")
+    sentencepiece.set_random_generator_seed(recipe.training.seed)
+    chance = random.Random(recipe.training.seed)
+    for variant in range(recipe.data.variants):
+        encoder.encode(train, chance).save(work / f"train-{variant}.npz")
+    return {"rows": train["origin"].value_counts().to_dict(), "dropped": dropped}
+
+
+def _check_rows(data: Path, train: pd.DataFrame, valid: pd.DataFrame) -> None:
+    if train.empty or valid.empty:
+        raise Refusal(f"{data.name} has too few usable rows. Is it the right language and task?")
+
+
+def _stop_words() -> frozenset[str]:
+    from nltk.corpus import stopwords
+
+    try:
+        return frozenset(stopwords.words("english"))
+    except LookupError as error:
+        raise Refusal(
+            "This recipe needs NLTK's stop words. Run `python -m nltk.downloader stopwords`, "
+            "or point NLTK_DATA at them."
+        ) from error
+
+
+def _with_words(rows: pd.DataFrame, recipe: Recipe, stop_words: frozenset[str]) -> pd.DataFrame:
+    split_source = pipeline_named((recipe.source or recipe.target).pipeline).words
+    split_target = pipeline_named(recipe.target.pipeline).words
+    return rows.assign(
+        source_words=[
+            [word for word in split_source(text) if word not in stop_words] if text else []
+            for text in rows["source"]
+        ],
+        target_words=[split_target(text) for text in rows["target"]],
+    ).reset_index(drop=True)
+
+
+def _usable(rows: pd.DataFrame, recipe: Recipe) -> tuple[pd.DataFrame, dict[str, int]]:
+    source_length, target_length = rows["source_words"].map(len), rows["target_words"].map(len)
+    empty, too_long = target_length == 0, target_length > recipe.target.max_words
+    read = rows["source"]
+    if recipe.source:
+        empty |= source_length == 0
+        if recipe.data.skip_long:
+            too_long |= source_length > recipe.source.max_words
+        read = read.str[: 8 * recipe.source.max_words]
+    reasons = {"no words": empty, "too long": too_long}
+    if not recipe.data.all_rows:
+        # A sentence may have several translations, but a review comes once.
+        targets = "" if recipe.task == "summarize" else rows["target_words"].map(" ".join)
+        reasons["obscenity, slurs or personal details"] = (rows["target"] + "\n" + read).map(
+            is_blocked
+        )
+        reasons["repeated"] = (rows["source"] + targets).duplicated()
+    keep, dropped = pd.Series(True, rows.index), {}
+    for reason, applies in reasons.items():
+        if count := int((keep & applies).sum()):
+            dropped[reason] = count
+        keep &= ~applies
+    rows = rows[keep].copy()
+    if recipe.source:
+        rows["source_words"] = rows["source_words"].str[: recipe.source.max_words]
+    return rows, dropped
+
+
+def _is_specific(rows: pd.DataFrame) -> list[str]:
+    """Whether each target repeats an uncommon word of its source, as a title naming a product does."""
+    counts = Counter(word.lower() for line in rows["target_words"] for word in line)
+    common = {word for word, _ in counts.most_common(COMMON_TITLE_WORDS)}
+    return [
+        "yes" if (set(map(str.lower, target)) - common) & set(map(str.lower, source)) else "no"
+        for source, target in zip(rows["source_words"], rows["target_words"], strict=True)
+    ]
+
+
+def _rates(rows: pd.DataFrame, stage: Stage) -> NDArray[np.float64]:
+    rates = np.ones(len(rows))
+    for column, rate_of in stage.mix.items():
+        rates *= rows[column].map(rate_of).fillna(1).to_numpy(float)
+    return rates if rates.any() else np.ones(len(rows))

@@ -1,0 +1,126 @@
+"""A recipe is a TOML file that says how to make a model: its description, data and training."""
+
+import tomllib
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import (
+    Field,
+    NonNegativeFloat,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+    model_validator,
+)
+
+from core.errors import Refusal
+from core.spec import EncoderDecoderSpec, ModelSpec, Rate, Section
+
+RECIPES = Path(__file__).parent / "recipes"
+
+
+class DataSpec(Section):
+    # When --data is a folder, these files are read from it.
+    train: tuple[str, ...]
+    valid: str
+    test: str
+    source_columns: tuple[str, ...] = ()  # the first of these that the table has
+    target_columns: tuple[str, ...]
+    origins: tuple[str, ...] = ()  # keep only these values of a table's `source` column
+    first_rows: PositiveInt | None = None  # keep only the start of the training data
+    all_rows: bool = False  # hold nothing out, and keep repeated and unseemly rows
+    stars_columns: tuple[str, ...] = ()  # with these, each target opens with a hidden verdict
+    hold_out: dict[str, PositiveInt] = {}  # training rows of each source moved to validation
+    skip_long: bool = False  # drop a source that is too long, in place of reading its start
+    variants: PositiveInt = 1  # differently augmented copies, which the epochs take in turn
+    subword_dropout: Rate = 0
+    rare_word_dropout: NonNegativeFloat = 0
+    vary_politeness: bool = False
+
+
+class Stage(Section):
+    epochs: PositiveInt
+    # column -> value -> how often such a row comes in an epoch; a row's rates multiply
+    mix: dict[Literal["origin", "verdict", "specific"], dict[str, NonNegativeFloat]] = {}
+
+
+class TrainingSpec(Section):
+    stages: tuple[Stage, ...] = Field(min_length=1)
+    optimizer: Literal["adam", "adamw", "rmsprop"]
+    learning_rate: PositiveFloat = 0.001
+    decay: bool = False  # warm up, then fall linearly to zero
+    weight_decay: NonNegativeFloat = 0
+    clip_norm: PositiveFloat | None = None
+    label_smoothing: Rate = 0
+    batch_size: PositiveInt
+    patience: PositiveInt | None = None  # stop early and keep the best epoch
+    seed: int = Field(0, ge=0)
+
+
+class CardSpec(Section):
+    credit: str = ""
+    licence: str = ""
+    method: str = ""
+    failures: str = ""
+
+
+class Recipe(ModelSpec):
+    data: DataSpec
+    training: TrainingSpec
+    card: CardSpec = CardSpec()
+
+    @model_validator(mode="after")
+    def _parts_fit(self) -> Self:
+        network = self.network
+        has_encoder = isinstance(network, EncoderDecoderSpec)
+        if not has_encoder == (self.source is not None) == (self.task != "next"):
+            raise ValueError("task 'next' takes a language model; the others, a [source] too")
+        if self.target.subwords:
+            raise ValueError("the target is written in whole words, so it cannot have subwords")
+        if isinstance(network, EncoderDecoderSpec):
+            if network.encoder[-1] * (1 + network.bidirectional) != network.decoder[0]:
+                raise ValueError("the first decoder layer must be as wide as the encoder's output")
+            if network.pointer and network.attention == "none":
+                raise ValueError("a pointer needs attention")
+        return self
+
+    def adjusted(self, epochs: int | None, seed: int | None, all_rows: bool) -> "Recipe":
+        """With the command's options in place of the file's."""
+        tables = self.model_dump()
+        tables["data"]["all_rows"] |= all_rows
+        if seed is not None:
+            tables["training"]["seed"] = seed
+        for stage in tables["training"]["stages"]:
+            stage["epochs"] = epochs or stage["epochs"]
+        return Recipe.model_validate(tables)
+
+
+def load_recipe(name_or_file: str) -> Recipe:
+    shipped = {path.stem: path for path in sorted(RECIPES.glob("*.toml"))}
+    path = shipped.get(name_or_file, Path(name_or_file))
+    if not path.is_file():
+        raise Refusal(
+            f"There is no recipe '{name_or_file}'. Give a TOML file or one of: {', '.join(shipped)}."
+        )
+    try:
+        return Recipe.model_validate(_read_toml(path))
+    except ValidationError as error:
+        mistakes = (
+            f"{'.'.join(map(str, e['loc'])) or 'recipe'}: {e['msg']}" for e in error.errors()
+        )
+        raise Refusal(f"{path.name} has a mistake. {'; '.join(mistakes)}.") from error
+
+
+def _read_toml(path: Path) -> dict[str, object]:
+    """`extends = "name"` starts from a shipped recipe and replaces single keys of its tables."""
+    try:
+        tables = tomllib.loads(path.read_text("utf-8-sig"))
+    except ValueError as error:
+        raise Refusal(f"{path.name} is not valid TOML: {error}.") from error
+    if "extends" not in tables:
+        return tables
+    merged = load_recipe(str(tables.pop("extends"))).model_dump()
+    for key, value in tables.items():
+        both_tables = isinstance(value, dict) and isinstance(merged.get(key), dict)
+        merged[key] = merged[key] | value if both_tables else value
+    return merged
