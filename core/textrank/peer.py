@@ -1,0 +1,33 @@
+"""summa's own answer, to show beside ours."""
+
+import re
+import threading
+
+from core import limits
+from core.errors import Refusal
+
+_one_at_a_time = threading.Lock()  # summa keeps its language and stop words in globals
+
+
+def summa_summary(
+    text: str,
+    language: str,
+    stop_words: str,
+    ratio: float = 0.2,
+    words: int | None = None,
+    sentences: int | None = None,
+) -> list[str]:
+    from summa.summarizer import summarize
+
+    if language == "korean":
+        raise Refusal("summa has no Korean, so there is nothing to compare with.")
+    if len(text) > limits.SUMMA_CHARACTERS or len(re.findall(r"[.!?\n]\s", text)) > 200:
+        raise Refusal(
+            f"summa is slow on long texts, so it is shown up to {limits.SUMMA_CHARACTERS:,} characters and 200 sentences."
+        )
+    extra = re.findall(r"\w+", stop_words.lower())
+    with _one_at_a_time:
+        if sentences is not None:  # summa has no sentence count, so ask for the matching ratio
+            total = len(summarize(text, 1, None, language, True, additional_stopwords=extra))
+            ratio = (sentences + 0.5) / max(total, 1)
+        return list(summarize(text, ratio, words, language, True, additional_stopwords=extra))
