@@ -1,0 +1,283 @@
+"""The `seqlab` command: it parses, calls core and prints. Slow imports wait until they are needed."""
+
+import json
+import shlex
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+from typer import Argument, Option
+
+from core.errors import Refusal
+from core.inputs import gather
+
+if TYPE_CHECKING:
+    from core.model import Model
+    from core.spec import Task
+
+command = typer.Typer(
+    help="Try small recurrent text models and see how they work. With no command, serve the page.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+Text = Annotated[str | None, Argument(help="In its place: --file, or standard input.")]
+File = Annotated[Path | None, Option(help="A text file, or a .csv, .tsv or .xlsx table.")]
+Column = Annotated[str | None, Option(help="The table's column to read.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON object a line, with the details.")]
+ModelName = Annotated[str, Option(help="A shipped model's name, or a model folder.")]
+Beam = Annotated[int | None, Option(help="The beam width; 1 is greedy.")]
+ExtraModels = Annotated[Path | None, Option("--models", help="A folder with more models.")]
+DATA_HELP = "One file, or a folder with the recipe's files."
+
+
+@command.command()
+def serve(
+    host: Annotated[str, Option(help="0.0.0.0 lets other devices in.")] = "127.0.0.1",
+    port: Annotated[
+        int | None, Option(min=1, max=65535, help="Else 7860 or the next free.")
+    ] = None,
+    share: Annotated[bool, Option("--share", help="Open a public Gradio tunnel.")] = False,
+    models: ExtraModels = None,
+) -> None:
+    """Serve the page and the HTTP API."""
+    import app
+
+    app.serve(host, port, share, models)
+
+
+@command.command()
+def summarize(
+    text: Text = None,
+    model: ModelName = "reviews",
+    beam: Beam = None,
+    file: File = None,
+    column: Column = None,
+    as_json: Json = False,
+) -> None:
+    """Write a short title for an English review."""
+    from core.tasks.rewrite import summarize
+
+    texts, loaded = gather("summarize", text, file, column), _load(model, "summarize")
+    _answer(texts, lambda text: summarize(loaded, text, beam), as_json)
+
+
+@command.command()
+def translate(
+    text: Text = None,
+    model: ModelName = "ko-en",
+    beam: Beam = None,
+    file: File = None,
+    column: Column = None,
+    as_json: Json = False,
+) -> None:
+    """Translate Korean into English."""
+    from core.tasks.rewrite import translate
+
+    texts, loaded = gather("translate", text, file, column), _load(model, "translate")
+    _answer(texts, lambda text: translate(loaded, text, beam), as_json)
+
+
+@command.command("next")
+def next_words(
+    text: Text = None,
+    model: ModelName = "headlines-lstm",
+    top: Annotated[int, Option(help="How many words to list.")] = 3,
+    file: File = None,
+    column: Column = None,
+    as_json: Json = False,
+) -> None:
+    """List the likeliest next words, with their probabilities."""
+    from core.tasks.next_word import next_words
+
+    def show(result: Any) -> str:
+        return "\t".join(f"{word.token} {word.probability:.1%}" for word in result.candidates)
+
+    texts, loaded = gather("next", text, file, column), _load(model, "next")
+    _answer(texts, lambda text: next_words(loaded, text, top), as_json, show)
+
+
+@command.command()
+def generate(
+    text: Text = None,
+    model: ModelName = "headlines-lstm",
+    words: Annotated[int, Option(help="How many words, or Korean morphemes, to add.")] = 10,
+    temperature: Annotated[float | None, Option(help="Above 0, draw words by chance.")] = None,
+    seed: Annotated[int | None, Option(help="The same seed draws the same text.")] = None,
+    top_k: Annotated[int | None, Option(help="Draw from the likeliest K words.")] = None,
+    top_p: Annotated[float | None, Option(help="Draw from the words that add up to P.")] = None,
+    beam: Beam = None,
+    file: File = None,
+    column: Column = None,
+    as_json: Json = False,
+) -> None:
+    """Write on from the first words of a line. Greedy unless told otherwise."""
+    from core.tasks.next_word import generate
+
+    texts, loaded = gather("next", text, file, column), _load(model, "next")
+    settings = (words, temperature, seed, top_k, top_p, beam)
+    _answer(texts, lambda text: generate(loaded, text, *settings), as_json)
+
+
+@command.command()
+def extract(
+    text: Text = None,
+    ratio: Annotated[float | None, Option(help="The share of sentences to keep; else 0.2.")] = None,
+    words: Annotated[int | None, Option(help="About this many words. Wins over --ratio.")] = None,
+    sentences: Annotated[int | None, Option(help="This many sentences. Wins over both.")] = None,
+    ranking: Annotated[
+        str, Option(help="default, or classic: the published TextRank.")
+    ] = "default",
+    language: Annotated[str, Option(help="auto tells English from Korean.")] = "auto",
+    stop_words: Annotated[str, Option(help="More stop words, separated by commas.")] = "",
+    keywords: Annotated[int | None, Option(help="List this many keywords too.")] = None,
+    file: File = None,
+    column: Column = None,
+    as_json: Json = False,
+) -> None:
+    """Pick the key sentences of a text with TextRank."""
+    from core.tasks.extract import DEFAULT_KEYWORDS, extract
+
+    def show(result: Any) -> str:
+        listed = [f"Keywords: {', '.join(k.text for k in result.keywords)}"] if keywords else []
+        # With many documents, each must stay on its own line.
+        return ("\n" if len(texts) == 1 else " ").join([*result.summary, *listed])
+
+    texts = gather("extract", text, file, column)
+    count = DEFAULT_KEYWORDS if keywords is None else keywords
+    settings = (ratio, words, sentences, ranking, language, stop_words, count)
+    _answer(texts, lambda text: extract(text, *settings), as_json, show)
+
+
+@command.command()
+def train(
+    recipe: Annotated[str, Argument(help="A shipped model's name, or a TOML file.")],
+    out: Annotated[Path, Option(help="The model folder to make.")],
+    data: Annotated[Path | None, Option(exists=True, help=DATA_HELP)] = None,
+    epochs: Annotated[int | None, Option(min=1, help="Epochs of each stage.")] = None,
+    seed: Annotated[int | None, Option(min=0, max=2**31 - 1)] = None,
+    all_rows: Annotated[bool, Option("--all-rows", help="Hold out and filter nothing.")] = False,
+    bfloat16: Annotated[bool, Option("--bfloat16", help="Faster on recent server CPUs.")] = False,
+    stop_after: Annotated[Literal["prepare", "fit"] | None, Option(help="End early.")] = None,
+    restart: Annotated[bool, Option("--restart", help="Discard an unfinished run.")] = False,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace a model at --out.")] = False,
+) -> None:
+    """Train a model. After an interruption, the same command resumes."""
+    from rich.console import Console
+
+    from core import runtime
+    from core.training.recipe import load_recipe
+    from core.training.train import train
+
+    loaded = load_recipe(recipe).adjusted(epochs, seed, all_rows)
+    out = out.resolve()
+    # The card gets last names only, so that sharing a model tells nothing of its maker's folders.
+    words = [
+        "seqlab",
+        "train",
+        Path(recipe).name,
+        "--data",
+        data.resolve().name if data else "DATA",
+    ]
+    words += ["--out", out.name]
+    flags = {"--epochs": epochs, "--seed": seed, "--all-rows": all_rows, "--bfloat16": bfloat16}
+    for flag, value in flags.items():
+        if value is not None and value is not False:
+            words += [flag] if value is True else [flag, str(value)]
+    runtime.tune_for_training(bfloat16)
+    console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
+    train(loaded, data, out, shlex.join(words), console, overwrite, restart, stop_after)
+
+
+@command.command()
+def evaluate(
+    model: Annotated[str, Argument(help="A shipped model's name, or a model folder.")],
+    data: Annotated[Path, Option(exists=True, help=DATA_HELP)],
+    split: Annotated[Literal["test", "valid"], Option(help="Of a data folder.")] = "test",
+    as_json: Json = False,
+) -> None:
+    """Measure a model beside simple baselines."""
+    from core.folder import read_manifest
+    from core.library import find_folder
+    from core.model import Model
+    from core.training.card import figure_tables
+    from core.training.evaluate import evaluate
+    from core.training.train import recipe_of
+
+    folder = find_folder(model)
+    figures = evaluate(Model.load(folder), recipe_of(read_manifest(folder)), data, split)
+    print("\n".join(f.model_dump_json() for f in figures) if as_json else figure_tables(figures))
+
+
+@command.command()
+def models(models: ExtraModels = None, as_json: Json = False) -> None:
+    """List the models."""
+    from core.library import Library
+
+    manifests, faults = Library(models).manifests()
+    for name, manifest in manifests.items():
+        task, size, description = (
+            manifest.model.task,
+            manifest.parameters,
+            manifest.model.description,
+        )
+        row = {"name": name, "task": task, "parameters": size, "description": description}
+        print(json.dumps(row) if as_json else f"{name:21} {task:10} {size:>9,}  {description}")
+    if faults:
+        raise Refusal("\n".join(faults))
+
+
+def _load(name: str, task: "Task") -> "Model":
+    from core.library import find_folder, for_task
+    from core.model import Model
+
+    return for_task(Model.load(find_folder(name)), task)
+
+
+def _answer(
+    texts: Sequence[str],
+    task: Callable[[str], Any],
+    as_json: bool,
+    show: Callable[[Any], str] = lambda result: result.output,
+) -> None:
+    """A row that fails keeps its place, and the rest go on."""
+    from core.tasks.results import notes_on
+
+    failed = False
+    for row, text in enumerate(texts, 1):
+        where = f"Row {row}: " if len(texts) > 1 else ""
+        try:
+            result = task(text)
+        except Refusal as refusal:
+            failed = True
+            print(f"{where}{refusal}", file=sys.stderr)
+            if as_json or where:
+                print(json.dumps({"error": str(refusal)}, ensure_ascii=False) if as_json else "")
+            continue
+        if as_json:
+            print(json.dumps(asdict(result), ensure_ascii=False))
+        else:
+            print(show(result).replace("\n", " / ") if where else show(result))
+            for note in notes_on(getattr(result, "input", [])):
+                print(f"{where}{note}", file=sys.stderr)
+    if failed:
+        raise typer.Exit(1)
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    arguments = list(sys.argv[1:] if arguments is None else arguments)
+    if not arguments or (arguments[0].startswith("-") and arguments[0] != "--help"):
+        arguments.insert(0, "serve")
+    for stream in (sys.stdout, sys.stderr):  # a pipe on Windows would refuse Hangul
+        stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    try:
+        command(arguments, prog_name="seqlab")
+    except (Refusal, OSError) as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""A result in, HTML or SVG out. The templates escape every value."""

@@ -1,0 +1,36 @@
+"""The view of an extractive summary. textrank.js pages the sentences and works the graph."""
+
+import json
+import math
+from dataclasses import asdict
+
+from core.tasks.extract import Extract
+from demos.views.render import render
+
+RADIUS = 150  # of the circle of sentences, in a 360 by 360 drawing
+DRAWN_EDGES = 45  # the strongest; tapping a sentence shows all of its own
+
+
+def extract(result: Extract, summa_answer: list[str] | None) -> str:
+    graph = result.graph
+    angles = (2 * math.pi * i / len(graph.nodes) for i in range(len(graph.nodes)))
+    places = {
+        node: (round(RADIUS * math.sin(angle)), round(-RADIUS * math.cos(angle)))
+        for node, angle in zip(graph.nodes, angles, strict=True)
+    }
+    weights = sorted((edge.weight for edge in graph.edges), reverse=True)[:DRAWN_EDGES] or [1.0]
+    rows = [
+        [s.text, s.score, s.rank, int(s.chosen), int(s.starts_paragraph)] for s in result.sentences
+    ]
+    data = json.dumps(
+        {"sentences": rows, "graph": asdict(graph)}, ensure_ascii=False, separators=(",", ":")
+    )
+    return render(
+        "extract",
+        result=result,
+        summa_answer=summa_answer,
+        places=places,
+        strongest=weights[0],
+        weakest_drawn=weights[-1],
+        data=data,
+    )
