@@ -50,9 +50,10 @@ def build(library: Library) -> gr.Blocks:
 
 def warm_up(library: Library) -> None:
     """Load what the tabs open with while the first visitor's browser fetches the page."""
-    for task, name in [*DEFAULTS.items(), ("next", "lyrics-lstm")]:
-        with contextlib.suppress(Refusal):  # the tab that needs it will say what is wrong
-            library.load(name, task)  # type: ignore[arg-type]
+    with contextlib.suppress(Refusal):  # the tab that needs it will say what is wrong
+        for task, name in DEFAULTS.items():
+            library.load(name, task)
+        library.load("lyrics-lstm", "next")
     with contextlib.suppress(Refusal):
         extract(textrank.EXAMPLES["Korean"])  # starts Okt
 

@@ -1,4 +1,4 @@
-"""The `seqlab` command: it parses, calls core and prints. Slow imports wait until they are needed."""
+"""The `seqlab` command: it parses, calls core and prints. Slow imports wait until needed."""
 
 import json
 import shlex

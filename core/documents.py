@@ -24,7 +24,8 @@ def read_document(path: Path) -> str:
 
 def _html_to_text(html: str) -> str:
     """Blocks become paragraphs. The line ends of the markup itself mean nothing."""
-    from bs4 import BeautifulSoup, NavigableString, PageElement, Tag
+    from bs4 import BeautifulSoup
+    from bs4.element import NavigableString, PageElement, Tag
 
     parts: list[str] = []
     to_visit: list[PageElement | str] = [BeautifulSoup(re.sub(r"\s+", " ", html), "lxml")]

@@ -42,8 +42,8 @@ def read_manifest(folder: Path) -> Manifest:
         stored = json.loads((folder / MANIFEST).read_bytes())
         if stored["format_version"] > FORMAT_VERSION:
             raise Refusal(
-                f"The model '{folder.name}' has format version {stored['format_version']}, and this "
-                f"SeqLab reads up to version {FORMAT_VERSION}. Upgrade SeqLab."
+                f"The model '{folder.name}' has format version {stored['format_version']}, and "
+                f"this SeqLab reads up to version {FORMAT_VERSION}. Upgrade SeqLab."
             )
         return Manifest.model_validate(stored)
 

@@ -20,7 +20,7 @@ PURPOSES: dict[Task, str] = {
 
 class Library:
     def __init__(self, extra: Path | None = None) -> None:
-        """`extra` is a model folder or a folder of them. It wins over a shipped model of its name."""
+        """`extra` is a model folder or a folder of them. These win over shipped ones."""
         self.folders = _model_folders(SHIPPED)
         if extra is not None:
             if not (added := _model_folders(extra.resolve())):

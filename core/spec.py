@@ -2,9 +2,13 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveInt
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
 
 Task = Literal["summarize", "translate", "next"]
+PipelineName = Literal[
+    "review", "title", "english-sentence", "headline", "korean-sentence", "korean-morphemes",
+    "classic-review", "classic-words", "classic-korean", "classic-english",
+]  # fmt: skip
 Cell = Literal["lstm", "gru"]
 Rate = Annotated[float, Field(ge=0, lt=1)]
 Layers = Annotated[tuple[PositiveInt, ...], Field(min_length=1)]  # units in each layer
@@ -17,12 +21,12 @@ class Section(BaseModel):
 
 
 class TextSpec(Section):
-    pipeline: str
+    pipeline: PipelineName
     max_words: PositiveInt
     vocabulary: PositiveInt | None = None  # most ids, markers included; None keeps every word
     min_count: PositiveInt = 1
     subwords: bool = False
-    endings: int = 0  # stand-ins that tell the network how an unknown word ends
+    endings: NonNegativeInt = 0  # stand-ins that tell the network how an unknown word ends
     drop_unknown: bool = False
     drop_stop_words: bool = False
 
@@ -56,7 +60,7 @@ class DecodingSpec(Section):
     beam: PositiveInt = 1
     length_penalty: float = 1.0
     min_words: PositiveInt = 1
-    no_repeat: int = 0  # no run of this many tokens comes twice; 0 allows any
+    no_repeat: NonNegativeInt = 0  # no run of this many tokens comes twice; 0 allows any
 
 
 class ModelSpec(Section):

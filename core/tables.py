@@ -1,12 +1,13 @@
 """The one reader of users' files: bytes to text, and text to lines or columns."""
 
+import contextlib
 import csv
 import gzip
 import io
 import itertools
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -46,7 +47,7 @@ def lines_of(text: str) -> list[str]:
 
 
 def read_columns(
-    path: Path, wanted: dict[str, Sequence[str]], optional: Sequence[str] = ()
+    path: Path, wanted: Mapping[str, Sequence[str]], optional: Sequence[str] = ()
 ) -> Columns:
     """The cells under each wanted role, whose column is the first of its names that the table has.
 
@@ -56,11 +57,12 @@ def read_columns(
     required = [role for role in wanted if role not in optional]
     seen: Row = []
     for rows in _readings(path):
-        for header in itertools.islice(rows, TITLE_ROWS):
-            places = _places(header, wanted)
-            if all(role in places for role in required):
-                return _cells(rows, header, places, path.name)
-            seen = seen or header
+        with contextlib.suppress(csv.Error):  # quotes make no sense under the wrong delimiter
+            for header in itertools.islice(rows, TITLE_ROWS):
+                places = _places(header, wanted)
+                if all(role in places for role in required):
+                    return _cells(rows, header, places, path.name)
+                seen = seen or header
     missing = next((role for role in required if role not in _places(seen, wanted)), required[0])
     raise Refusal(
         f"{path.name} has no column named {' or '.join(map(repr, wanted[missing]))}. "
@@ -68,7 +70,7 @@ def read_columns(
     )
 
 
-def _places(header: Row, wanted: dict[str, Sequence[str]]) -> dict[str, int]:
+def _places(header: Row, wanted: Mapping[str, Sequence[str]]) -> dict[str, int]:
     titles = [title.strip().casefold() for title in header]
     found = {
         role: [titles.index(name.casefold()) for name in names if name.casefold() in titles]
@@ -79,33 +81,35 @@ def _places(header: Row, wanted: dict[str, Sequence[str]]) -> dict[str, int]:
 
 def _cells(rows: Iterable[Row], header: Row, places: dict[str, int], name: str) -> Columns:
     columns: Columns = {role: [] for role in places}
-    for number, row in enumerate(rows, 1):
-        if any(row[len(header) :]):
-            raise Refusal(
-                f"Row {number} of {name} has more cells than the header. "
-                "A text that holds the delimiter must be in double quotes."
-            )
-        for role, place in places.items():
-            columns[role].append(row[place] if place < len(row) else "")
+    number = 0
+    try:
+        for number, row in enumerate(rows, 1):
+            if any(row[len(header) :]):
+                raise Refusal(
+                    f"Row {number} of {name} has more cells than the header. "
+                    "A text that holds the delimiter must be in double quotes."
+                )
+            for role, place in places.items():
+                columns[role].append(row[place] if place < len(row) else "")
+    except csv.Error as error:
+        raise Refusal(f"Row {number + 1} of {name} has a stray double quote.") from error
     return columns
 
 
 def _readings(path: Path) -> Iterator[Iterator[Row]]:
-    """The file's rows as each delimiter, or each sheet, would give them. Blank rows are left out."""
+    """The file's rows as each delimiter, or each sheet, would give them, less the blank ones."""
+    readings: Iterable[Iterable[Row]]
     if suffix_of(path) == ".xlsx":
         readings = _sheets(path)
     else:
         text = read_text(path)
-        # A table of one column has no delimiter to find, and its commas are mostly text.
-        delimiters = sorted("\t;,", key=lambda mark: mark not in text.lstrip().partition("\n")[0])
-        readings = (_csv_rows(text, delimiter, path.name) for delimiter in delimiters)
+        # Commas come last, since those in a table of one column are part of its text.
+        readings = (
+            csv.reader(io.StringIO(text), delimiter=mark, skipinitialspace=True, strict=True)
+            for mark in "\t;,"
+        )
     for rows in readings:
         yield (row for row in rows if any(map(str.strip, row)))
-
-
-def _csv_rows(text: str, delimiter: str, name: str) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    yield from reader
 
 
 def _sheets(path: Path) -> Iterator[Iterator[Row]]:

@@ -7,7 +7,7 @@ import gradio as gr
 from core import limits
 from core.library import Library
 from core.tasks.next_word import generate, next_words
-from core.text.pipelines import pipeline_named
+from core.text.pipelines import PIPELINES
 from demos import common
 from demos.views import neural
 
@@ -93,7 +93,7 @@ def _models_by_language(manifests: common.Manifests) -> dict[str, list[tuple[str
         for language, family in {"English": "headlines", "Korean": "lyrics"}.items()
     }
     for name, manifest in manifests.items():
-        choices = models[pipeline_named(manifest.model.target.pipeline).language]
+        choices = models[PIPELINES[manifest.model.target.pipeline].language]
         if manifest.model.task == "next" and all(name != known for _, known in choices):
             choices.append((name, name))
     return models

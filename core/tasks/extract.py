@@ -91,7 +91,7 @@ def extract(
     text = checked_text(text, limits.DOCUMENT_CHARACTERS, "a few sentences")
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     language = _language(text, language)
-    texts, paragraph_starts = _sentences(text, language)
+    texts, paragraph_starts = _sentences(text, language, RANKINGS[ranking].splits_after_quote)
 
     # A sentence that comes again is one node of the graph, at its first place.
     first_place: dict[str, int] = {}
@@ -138,11 +138,11 @@ def _language(text: str, asked: str) -> str:
     return language
 
 
-def _sentences(text: str, language: str) -> tuple[list[str], list[bool]]:
+def _sentences(text: str, language: str, after_quote: bool) -> tuple[list[str], list[bool]]:
     """Each sentence on one line, and whether it begins a paragraph."""
     spans = [
         span
-        for span in split_sentences(text, LANGUAGES[language])
+        for span in split_sentences(text, LANGUAGES[language], after_quote)
         if WORD.search(text, span.start, span.end)
     ]
     if len(spans) > limits.DOCUMENT_SENTENCES:

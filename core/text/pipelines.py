@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from core.errors import Refusal
+from core.spec import PipelineName
 from core.text import classic, english, korean, okt
 from core.text.cleaning import normalize
 
@@ -21,7 +21,7 @@ class Pipeline:
         return self.split(normalize(text))
 
 
-PIPELINES = {
+PIPELINES: dict[PipelineName, Pipeline] = {
     "review": Pipeline("English", english.split_review),
     "title": Pipeline("English", english.split_title, english.join_words),
     "english-sentence": Pipeline("English", english.split_sentence, english.join_words),
@@ -33,9 +33,3 @@ PIPELINES = {
     "classic-korean": Pipeline("Korean", classic.split_korean),
     "classic-english": Pipeline("English", classic.split_english, classic.join_english),
 }
-
-
-def pipeline_named(name: str) -> Pipeline:
-    if name not in PIPELINES:
-        raise Refusal(f"There is no text pipeline '{name}'. Choose from: {', '.join(PIPELINES)}.")
-    return PIPELINES[name]

@@ -37,12 +37,16 @@ class Span(NamedTuple):
     starts_paragraph: bool
 
 
-def split_sentences(text: str, language: str) -> list[Span]:
-    """Each sentence, in order. `language` is a code such as `en`."""
+def split_sentences(text: str, language: str, after_quote: bool = True) -> list[Span]:
+    """Each sentence, in order. `language` is a code such as `en`.
+
+    Unless `after_quote`, no sentence ends at a closing double quote in the middle of a paragraph.
+    """
     spans: list[Span] = []
     for offset, block in _blocks(text):
         marker = LIST_ITEM.match(block)
-        cuts = [0, *_sentence_ends(block, marker.end() if marker else 0, language)]
+        ends = _sentence_ends(block, marker.end() if marker else 0, language)
+        cuts = [0, *(end for end in ends if after_quote or block[end - 1] != '"'), len(block)]
         for start, end in pairwise(cuts):
             sentence = block[start:end]
             if stripped := sentence.strip():
@@ -58,7 +62,6 @@ def _sentence_ends(block: str, start: int, language: str) -> Iterator[int]:
         closers = CLOSERS.match(block, start + found["start_index"] + len(found["text"].rstrip()))
         if closers and not GOES_ON.match(block, closers.end()):
             yield closers.end()
-    yield len(block)
 
 
 def _blocks(text: str) -> Iterator[tuple[int, str]]:

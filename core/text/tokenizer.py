@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, Self
 
 from core.spec import TextSpec
-from core.text.pipelines import Pipeline, pipeline_named
+from core.text.pipelines import PIPELINES, Pipeline
 from core.text.spacing import Spacing
 from core.text.vocabulary import SubwordVocabulary, Vocabulary, WordVocabulary
 
@@ -32,7 +32,7 @@ class Tokenizer:
 
     @property
     def pipeline(self) -> Pipeline:
-        return pipeline_named(self.spec.pipeline)
+        return PIPELINES[self.spec.pipeline]
 
     def read(self, text: str) -> list[Word]:
         return self.look_up(self.pipeline.words(text))

@@ -49,7 +49,7 @@ def find_keywords(terms: Terms, count: int) -> list[Keyword]:
 
 
 def _set_phrases(pairs: csr_array, uses: Vector) -> dict[int, tuple[int, ...]]:
-    """Two terms that come as a pair in most of their uses, such as `puerto rico`, are one keyword."""
+    """Two terms that mostly come as a pair, such as `puerto rico`, are one keyword."""
     found = pairs.tocoo()
     is_set = (found.data >= 2) & (2 * found.data > np.maximum(uses[found.row], uses[found.col]))
     phrases: dict[int, tuple[int, ...]] = {}

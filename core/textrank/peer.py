@@ -21,9 +21,13 @@ def summa_summary(
 
     if language == "korean":
         raise Refusal("summa has no Korean, so there is nothing to compare with.")
-    if len(text) > limits.SUMMA_CHARACTERS or len(re.findall(r"[.!?\n]\s", text)) > 200:
+    if (
+        len(text) > limits.SUMMA_CHARACTERS
+        or len(re.findall(r"[.!?\n]\s", text)) > limits.SUMMA_SENTENCES
+    ):
         raise Refusal(
-            f"summa is slow on long texts, so it is shown up to {limits.SUMMA_CHARACTERS:,} characters and 200 sentences."
+            f"summa is slow on long texts, so it is shown for up to "
+            f"{limits.SUMMA_CHARACTERS:,} characters and {limits.SUMMA_SENTENCES} sentences."
         )
     extra = re.findall(r"\w+", stop_words.lower())
     with _one_at_a_time:

@@ -73,7 +73,7 @@ def find_terms(sentences: Sequence[str], language: str, extra_stop_words: Iterab
 
 
 def _korean_words(sentence: str) -> list[str]:
-    """Nouns and Latin words. Particles vanish, so 배송이 and 배송도 are 배송; the rest are marks."""
+    """Nouns and Latin words. Particles vanish, so 배송이 and 배송도 are 배송."""
     tagged = okt.tag(sentence)
     return [word if part in ("Noun", "Alpha") else "," for word, part in tagged if part != "Josa"]
 

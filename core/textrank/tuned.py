@@ -22,6 +22,8 @@ COMPARED_FOR_REPEATS = 100  # the best sentences
 
 
 class TunedRanking:
+    splits_after_quote = True
+
     def __init__(self, sentences: Sequence[str], counts: csr_array) -> None:
         fitness = _fitness(sentences)
         prior = fitness * (np.arange(len(sentences)) + OPENING) ** -0.5

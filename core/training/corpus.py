@@ -30,8 +30,8 @@ def read_corpus(path: Path, data: DataSpec) -> pd.DataFrame:
         rows["origin"] = path.name.split(".")[0]
     elif data.origins and rows["origin"].isin(data.origins).any():
         rows = rows[rows["origin"].isin(data.origins)]
-    stars = rows.pop("stars") if "stars" in rows else pd.Series("", rows.index)
-    rows["verdict"] = [VERDICT_OF_STARS.get(cell.strip()[:1], UNRATED) for cell in stars]
+    rows["stars"] = [cell.strip()[:1] for cell in rows.get("stars", [""] * len(rows))]
+    rows["verdict"] = [VERDICT_OF_STARS.get(stars, UNRATED) for stars in rows["stars"]]
     if not data.source_columns:
         lines = [lines_of(text) for text in rows["target"]]
         rows = rows.assign(source="", target=lines).explode("target").dropna()

@@ -37,7 +37,9 @@ class RowEncoder:
 
     def encode(self, rows: pd.DataFrame, chance: random.Random | None = None) -> Examples:
         columns = rows[["source_words", "target_words", "verdict"]].itertuples(index=False)
-        return Examples.of([self._pair(*row, chance) for row in columns])
+        return Examples.of(
+            [self._pair(source, target, verdict, chance) for source, target, verdict in columns]
+        )
 
     def has_ids(self, rows: pd.DataFrame) -> list[bool]:
         """Where unknown words are dropped, a side made of rare words alone comes out empty."""
@@ -58,10 +60,10 @@ class RowEncoder:
         if data.stars_columns:
             target.append(vocabulary.marker_ids[verdict_marker(verdict)])
         for word in self.target.look_up(words):
-            key, rarity = word.text.lower(), data.rare_word_dropout
+            key = word.text.lower()
             if key in lent:
                 target.append(lent[key])
-            elif chance and rarity and chance.random() < rarity / (rarity + self.counts[key]):
+            elif self.source is None and key in self._forgotten([key], chance):
                 target.append(vocabulary.stand_in(key))
             else:
                 target += word.ids
@@ -79,8 +81,20 @@ class RowEncoder:
             sentence, alpha = decompose(" ".join(words)), data.subword_dropout * chance.random() * 2
             return vocabulary.pieces.encode(sentence, enable_sampling=True, alpha=alpha), {}
         looked_up = self.source.look_up(words)
+        if self.recipe.copies and (forgotten := self._forgotten(words, chance)):
+            for word in looked_up:
+                if word.text.lower() in forgotten:
+                    word.status = "unknown"
         lent = lend_ids(looked_up, len(vocabulary)) if self.recipe.copies else {}
         return ids_of(looked_up), lent
+
+    def _forgotten(self, words: list[str], chance: random.Random | None) -> set[str]:
+        """Treat rare words as unknown now and then, so the network learns to do without them."""
+        rarity = self.recipe.data.rare_word_dropout
+        if not chance or not rarity:
+            return set()
+        keys = dict.fromkeys(map(str.lower, words))
+        return {key for key in keys if chance.random() * (rarity + self.counts[key]) < rarity}
 
 
 def learn_encoder(recipe: Recipe, rows: pd.DataFrame, rates: NDArray[np.float64]) -> RowEncoder:
@@ -95,7 +109,8 @@ def learn_encoder(recipe: Recipe, rows: pd.DataFrame, rates: NDArray[np.float64]
         return RowEncoder(recipe, None, learn("target", counts, markers), counts)
     source_counts = _count_words(rows["source_words"], rates)
     if recipe.copies:
-        source = learn("source", source_counts + counts, markers)
+        counts += source_counts
+        source = learn("source", counts, markers)
         return RowEncoder(recipe, source, replace(source, spec=recipe.target), counts)
     source, target = learn("source", source_counts, []), learn("target", counts, markers)
     return RowEncoder(recipe, source, target, counts)

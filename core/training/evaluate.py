@@ -39,7 +39,7 @@ def evaluate(model: Model, recipe: Recipe, data: Path, split: Split = "test") ->
     if recipe.task == "translate":
         outputs = answers(translate, model, rows)
         return [
-            _figure(str(origin), metric, THIS_MODEL, measure)
+            figure(str(origin), metric, THIS_MODEL, measure)
             for origin, part in rows.assign(output=outputs).groupby("origin", sort=False)
             for metric, measure in metrics.translation_scores(
                 list(part["output"]), [normalize(text) for text in part["target"]]
@@ -76,9 +76,7 @@ def title_figures(system: str, titles: Sequence[str], rows: pd.DataFrame) -> Ite
     for origin, part in rows.assign(title=titles).groupby("origin"):
         written, real = list(part["title"]), list(part["target"])
         for order in (1, 2):
-            yield _figure(
-                str(origin), f"ROUGE-{order}", system, metrics.rouge(order, written, real)
-            )
+            yield figure(str(origin), f"ROUGE-{order}", system, metrics.rouge(order, written, real))
         distinct = round(100 * len(set(map(str.lower, written))) / len(written), 1)
         yield Figure(rows=str(origin), metric="distinct titles", system=system, value=distinct)
 
@@ -99,7 +97,7 @@ def model_guesser(model: Model) -> Guesser:
 def next_word_figures(
     system: str, guesser: Guesser, model: Model, rows: pd.DataFrame
 ) -> Iterator[Figure]:
-    """Every word after the first of a line counts. An unknown word is a miss; the end is not asked."""
+    """Every word after the first of a line counts. An unknown word is a miss."""
     has_morphemes = model.source.pipeline.split is okt.split_morphemes
     for origin, part in rows.groupby("origin", sort=False):
         tallies = []
@@ -116,12 +114,12 @@ def next_word_figures(
         for metric in tallies[0]:
             by_line = [tally[metric] for tally in tallies]
             measure = metrics.share(list(map(sum, by_line)), list(map(len, by_line)))
-            yield _figure(str(origin), metric, system, measure)
+            yield figure(str(origin), metric, system, measure)
 
 
 def _lower_words(model: Model, text: str) -> list[str]:
     return [word.lower() for word in model.source.pipeline.words(text)]
 
 
-def _figure(rows: str, metric: str, system: str, measure: metrics.Measure) -> Figure:
+def figure(rows: str, metric: str, system: str, measure: metrics.Measure) -> Figure:
     return Figure(rows=rows, metric=metric, system=system, value=measure[0], interval=measure[1])

@@ -16,6 +16,7 @@ from core.networks.build import Network, build_network
 from core.training.examples import Examples
 from core.training.learner import Learner
 from core.training.recipe import Recipe
+from core.training.word_vectors import word_vectors
 
 Epoch = dict[str, float]  # loss, valid_loss, seconds
 OnBatch = Callable[[float, float], None]  # the share of training that is done, and the loss
@@ -42,6 +43,10 @@ def fit(
     milestones /= milestones[-1]
     checkpoint, best = work / "checkpoint.safetensors", work / "best.safetensors"
     history = _restore(learner, checkpoint) if checkpoint.exists() else []
+    if spec.word_vectors and not history:
+        first, table = Examples.load(work / "train-0.npz"), network.embedding.embeddings
+        lines = first.source if recipe.copies else first.target
+        table.assign(word_vectors(lines, table.numpy(), spec.seed))
 
     while len(history) < len(plan) and _epochs_since_best(history) != spec.patience:
         epoch, started = len(history), time.monotonic()

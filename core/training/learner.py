@@ -16,6 +16,7 @@ class Learner(keras.Model):
         super().__init__()
         self.network = network
         self.smoothing = spec.label_smoothing
+        self.verdict_weight = spec.verdict_weight
         self.words_per_line = words_per_line
         self.built = True
         optimizer = {
@@ -38,6 +39,8 @@ class Learner(keras.Model):
             logits = prediction.logits
             uniform_loss = ops.logsumexp(logits, axis=-1) - ops.mean(logits, axis=-1)
             loss = (1 - self.smoothing) * loss + self.smoothing * uniform_loss
+        if training and self.verdict_weight != 1:
+            loss = ops.concatenate([self.verdict_weight * loss[:, :1], loss[:, 1:]], axis=1)
         return ops.where(ops.equal(wanted, PAD), 0.0, loss)
 
     def compute_loss(

@@ -49,7 +49,9 @@ def translation_scores(outputs: Sequence[str], references: Sequence[str]) -> dic
     measures = {}
     for name, metric in {"BLEU": BLEU(lowercase=True), "chrF": CHRF(lowercase=True)}.items():
         score = metric.corpus_score(outputs, [references], n_bootstrap=RESAMPLES)
-        margin = json.loads(score.format(is_json=True))["confidence_var"]
+        margin = json.loads(score.format(signature=metric.get_signature().format(), is_json=True))[
+            "confidence_var"
+        ]
         low, high = round(score.score - margin, 1), round(score.score + margin, 1)
         measures[name] = round(score.score, 1), (low, high)
     return measures

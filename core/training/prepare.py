@@ -13,7 +13,7 @@ import sentencepiece
 from numpy.typing import NDArray
 
 from core.errors import Refusal
-from core.text.pipelines import pipeline_named
+from core.text.pipelines import PIPELINES
 from core.training.corpus import is_blocked, read_splits
 from core.training.encoding import learn_encoder
 from core.training.recipe import Recipe, Stage
@@ -73,8 +73,8 @@ def _stop_words() -> frozenset[str]:
 
 
 def _with_words(rows: pd.DataFrame, recipe: Recipe, stop_words: frozenset[str]) -> pd.DataFrame:
-    split_source = pipeline_named((recipe.source or recipe.target).pipeline).words
-    split_target = pipeline_named(recipe.target.pipeline).words
+    split_source = PIPELINES[(recipe.source or recipe.target).pipeline].words
+    split_target = PIPELINES[recipe.target.pipeline].words
     return rows.assign(
         source_words=[
             [word for word in split_source(text) if word not in stop_words] if text else []
@@ -113,7 +113,7 @@ def _usable(rows: pd.DataFrame, recipe: Recipe) -> tuple[pd.DataFrame, dict[str,
 
 
 def _is_specific(rows: pd.DataFrame) -> list[str]:
-    """Whether each target repeats an uncommon word of its source, as a title naming a product does."""
+    """Whether each target repeats an uncommon word of its source, such as a product's name."""
     counts = Counter(word.lower() for line in rows["target_words"] for word in line)
     common = {word for word, _ in counts.most_common(COMMON_TITLE_WORDS)}
     return [

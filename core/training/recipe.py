@@ -52,6 +52,8 @@ class TrainingSpec(Section):
     weight_decay: NonNegativeFloat = 0
     clip_norm: PositiveFloat | None = None
     label_smoothing: Rate = 0
+    verdict_weight: PositiveFloat = 1  # how many words the verdict counts for
+    word_vectors: bool = False  # start the target embeddings from co-occurrence counts
     batch_size: PositiveInt
     patience: PositiveInt | None = None  # stop early and keep the best epoch
     seed: int = Field(0, ge=0)
@@ -100,7 +102,8 @@ def load_recipe(name_or_file: str) -> Recipe:
     path = shipped.get(name_or_file, Path(name_or_file))
     if not path.is_file():
         raise Refusal(
-            f"There is no recipe '{name_or_file}'. Give a TOML file or one of: {', '.join(shipped)}."
+            f"There is no recipe '{name_or_file}'. "
+            f"Give a TOML file or one of: {', '.join(shipped)}."
         )
     try:
         return Recipe.model_validate(_read_toml(path))

@@ -10,7 +10,7 @@ from sentencepiece import SentencePieceTrainer
 from core.spec import TextSpec
 from core.text import vocabulary as ids
 from core.text.cleaning import is_word, normalize
-from core.text.pipelines import pipeline_named
+from core.text.pipelines import PIPELINES
 from core.text.spacing import Spacing
 from core.text.tokenizer import Tokenizer
 from core.text.vocabulary import SubwordVocabulary, WordVocabulary, decompose, stand_in_for
@@ -26,7 +26,7 @@ def learn_tokenizer(
         return Tokenizer(spec, _learn_subwords(spec, lines))
     vocabulary = _learn_words(spec, lines, counts, [*ids.BASE_MARKERS, *markers])
     spacing = None
-    if pipeline_named(spec.pipeline).join is None:
+    if PIPELINES[spec.pipeline].join is None:
         spacing = Spacing.learn(
             zip(map(normalize, texts), lines, strict=True), set(vocabulary.words)
         )

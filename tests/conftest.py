@@ -1,0 +1,94 @@
+import csv
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import cli
+from core.library import Library
+
+ROOT = Path(__file__).parent.parent
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def library():
+    return Library()
+
+
+@pytest.fixture
+def seqlab(capsys):
+    """Run the command in this process. Returns its exit code, output and messages."""
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            cli.main([str(argument) for argument in arguments])
+        out, err = capsys.readouterr()
+        code = stop.value.code
+        return (1, out, err + code) if isinstance(code, str) else (code, out, err)
+
+    return run
+
+
+def json_lines(output):
+    return [json.loads(line) for line in output.splitlines()]
+
+
+def write_csv(path, rows):
+    with path.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows(rows)
+    return path
+
+
+@contextmanager
+def serving(*arguments):
+    """The real server in a process of its own, with no system Java in sight."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    environment = os.environ | {"PATH": str(Path(sys.executable).parent), "JAVA_HOME": ""}
+    command = [sys.executable, ROOT / "cli.py", "--port", str(port), *arguments]
+    process = subprocess.Popen(command, env=environment)
+    address = f"http://127.0.0.1:{port}"
+    try:
+        for _ in range(1200):
+            assert process.poll() is None, "the server stopped"
+            try:
+                urllib.request.urlopen(address).close()
+                break
+            except OSError:
+                time.sleep(0.1)
+        yield address, process
+    finally:
+        process.send_signal(signal.SIGTERM)
+        process.wait()
+
+
+@pytest.fixture(scope="session")
+def server():
+    with serving() as (address, _):
+        yield address
+
+
+@pytest.fixture(scope="session")
+def browser():
+    names = [os.environ.get("SEQLAB_BROWSER", ""), "chromium", "chromium-browser", "google-chrome"]
+    path = next(filter(None, map(shutil.which, names)), None)
+    if path is None:
+        reason = "no Chromium on PATH; install it or set SEQLAB_BROWSER"
+        (pytest.fail if os.environ.get("SEQLAB_REQUIRE_BROWSER") else pytest.skip)(reason)
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)

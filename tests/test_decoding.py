@@ -1,0 +1,120 @@
+"""The search, on a fake model whose next letter depends on the last one alone."""
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from core.decoding.search import Rules, Step, decode
+from core.decoding.strategies import Beam, Greedy, Sampling
+
+LETTERS = ".abc"  # the dot ends a line
+END = 0
+# Greedy takes the a and then has no good way on; a beam finds that b is safer.
+TRAP = {
+    "^": [0.0, 0.5, 0.4, 0.1],
+    "a": [0.3, 0.1, 0.25, 0.35],
+    "b": [0.9, 0.04, 0.03, 0.03],
+    "c": [0.5, 0.3, 0.1, 0.1],
+    ".": [0.1, 0.2, 0.6, 0.1],
+}
+tables = st.integers(0, 10**6).map(
+    lambda seed: dict(
+        zip("^" + LETTERS, np.random.default_rng(seed).dirichlet([0.5] * 4, 5), strict=True)
+    )
+)
+
+
+def search(table, strategy, length_penalty=0.0, **rules):
+    def advance(tokens, state):
+        # The state carries each row's text, so that a wrong reordering shows.
+        texts = np.array([text + LETTERS[t] for text, t in zip(state[0], tokens, strict=True)])
+        marks = np.array([[int(text, 36) if "." not in text else 0] for text in texts], float)
+        return Step(np.array([table[text[-1]] for text in texts], np.float32), [texts], marks)
+
+    first = Step(np.array([table["^"]], np.float32), [np.array([""])], np.zeros((1, 1)))
+    return decode(advance, first, strategy, Rules(END, **{"max_words": 6} | rules), length_penalty)
+
+
+def spell(hypothesis):
+    return "".join(LETTERS[token] for token in hypothesis.tokens)
+
+
+def sampler(seed, **settings):
+    return Sampling(np.random.default_rng(seed), **settings)
+
+
+def first_letters(**settings):
+    return [spell(search(TRAP, sampler(seed, **settings), max_words=1)[0]) for seed in range(500)]
+
+
+def test_greedy_takes_the_likeliest_letter_each_time():
+    assert spell(search(TRAP, Greedy())[0]) == "ac."
+
+
+def test_a_beam_finds_the_likelier_line_that_greedy_misses():
+    assert [spell(found) for found in search(TRAP, Beam(2))] == ["b.", "ac."]
+
+
+def test_a_length_penalty_favours_the_longer_line():
+    assert spell(search(TRAP, Beam(2), length_penalty=3)[0]) == "ac."
+
+
+@given(tables)
+def test_a_beam_of_one_is_greedy(table):
+    assert search(table, Beam(1))[0].tokens == search(table, Greedy())[0].tokens
+
+
+@given(tables, st.integers(2, 5))
+def test_each_beam_keeps_its_own_state(table, width):
+    for found in search(table, Beam(width)):
+        seen = [int(mark[0]) for mark in found.attention[1:]]
+        assert seen == [int(spell(found)[:length], 36) for length in range(1, len(found.tokens))]
+
+
+@given(tables, st.integers(0, 99))
+def test_probabilities_are_the_models_own_whatever_is_forbidden(table, seed):
+    for strategy in (Greedy(), Beam(3), sampler(seed, temperature=2, top_k=2)):
+        for found in search(table, strategy, banned=[1], min_words=2):
+            text = spell(found)
+            own = [
+                table[last][token] for last, token in zip("^" + text, found.tokens, strict=False)
+            ]
+            assert found.probabilities == pytest.approx(own)
+            assert "a" not in text and "." not in text[:2]
+
+
+@given(tables, st.integers(1, 30), st.integers(0, 99))
+def test_many_lines_hold_exactly_the_words_asked_for(table, words, seed):
+    for strategy in (Greedy(), Beam(3), sampler(seed)):
+        text = spell(search(table, strategy, max_words=words, many_lines=True, no_repeat=2)[0])
+        assert len(text.replace(".", "")) == words
+        assert ".." not in text
+
+
+def test_no_repeat_breaks_a_loop():
+    loop = TRAP | {"a": [0.05, 0.05, 0.8, 0.1], "b": [0.05, 0.8, 0.05, 0.1]}
+    assert spell(search(loop, Greedy())[0]) == "ababab"
+    assert spell(search(loop, Greedy(), no_repeat=2)[0]) == "abac."
+
+
+def test_sampling_follows_the_probabilities():
+    drawn = first_letters()
+    assert [drawn.count(letter) / 500 for letter in "abc"] == pytest.approx(
+        [0.5, 0.4, 0.1], abs=0.06
+    )
+
+
+@pytest.mark.parametrize(
+    ("settings", "letters"),
+    [
+        ({"top_k": 1}, "a"),
+        ({"top_k": 2}, "ab"),
+        ({"top_k": 10**9}, "abc"),
+        ({"top_p": 0.0}, "a"),
+        ({"top_p": 0.8}, "ab"),
+        ({"temperature": 0.001}, "a"),
+    ],
+)
+def test_sampling_is_cut_as_asked(settings, letters):
+    assert set(first_letters(**settings)) == set(letters)

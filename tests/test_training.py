@@ -1,0 +1,161 @@
+"""Tiny models, trained for real through the command."""
+
+import json
+import shutil
+from itertools import product
+
+import pytest
+from conftest import json_lines, write_csv
+
+from core.training import fit, metrics
+from core.training.baselines import ngram_guesser
+from core.training.recipe import RECIPES, load_recipe
+from core.training.train import recipe_of
+
+SONG = ["red fox runs home", "blue bird sings loud", "old dog sleeps late", "green frog jumps high"]
+TINY = """
+extends = "{base}"
+[network]
+embedding = 16
+{layers}
+dropout = 0.05
+output_dropout = 0.0
+[training]
+learning_rate = 0.03
+batch_size = 4
+stages = [{{ epochs = {epochs} }}]
+"""
+
+
+def recipe_file(folder, base, layers, epochs, more=""):
+    (folder / "tiny.toml").write_text(TINY.format(base=base, layers=layers, epochs=epochs) + more)
+    return folder / "tiny.toml"
+
+
+@pytest.fixture
+def song(tmp_path):
+    """The arguments that train a language model, up to the folder that follows `--out`."""
+    (tmp_path / "song.txt").write_text("\n".join(SONG))
+    recipe = recipe_file(tmp_path, "headlines-gru", "layers = [16]", 40)
+    return ["train", recipe, "--data", tmp_path / "song.txt", "--all-rows", "--out"]
+
+
+def test_a_language_model_trains_saves_loads_and_recites(seqlab, song, tmp_path):
+    out = tmp_path / "mine"
+    assert seqlab(*song, out)[0] == 0
+    assert seqlab("generate", "blue", "--model", out, "--words", 3)[1] == "blue bird sings loud\n"
+    figures = json_lines(seqlab("evaluate", out, "--data", tmp_path / "song.txt", "--json")[1])
+    assert {figure["value"] for figure in figures} == {100}
+    assert "mine" in seqlab("models", "--models", tmp_path)[1]
+    assert not list(tmp_path.glob("*.training"))
+    assert str(tmp_path) not in (out / "model.json").read_text() + (out / "README.md").read_text()
+
+    before = (out / "weights.safetensors").read_bytes()
+    assert "--overwrite" in seqlab(*song, out)[2]
+    assert seqlab(*song, out, "--overwrite", "--seed", 1, "--epochs", 1)[0] == 0
+    assert (out / "weights.safetensors").read_bytes() != before
+
+
+def test_an_interrupted_run_resumes_to_the_very_same_weights(seqlab, song, tmp_path, monkeypatch):
+    assert seqlab(*song, tmp_path / "whole", "--epochs", 6)[0] == 0
+    save = fit._save
+
+    def interrupt_fourth(learner, history, path):
+        if len(history) == 4:
+            raise KeyboardInterrupt
+        save(learner, history, path)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(fit, "_save", interrupt_fourth)
+        assert seqlab(*song, tmp_path / "broken", "--epochs", 6)[0] != 0
+    assert not (tmp_path / "broken").exists()
+    assert "recipe has changed" in seqlab(*song, tmp_path / "broken", "--epochs", 7)[2]
+    messages = seqlab(*song, tmp_path / "broken", "--epochs", 6)[2]
+    assert "Epoch 4" in messages and "Epoch 3" not in messages
+    whole, resumed = (
+        (tmp_path / n / "weights.safetensors").read_bytes() for n in ("whole", "broken")
+    )
+    assert whole == resumed
+
+
+def test_a_translator_trains_on_a_file_like_kor_txt(seqlab, tmp_path):
+    who, what = (
+        {"톰은": "Tom", "메리는": "Mary"},
+        {"간다": "goes", "온다": "comes", "잔다": "sleeps"},
+    )
+    lines = [f"{who[a]} {what[b]}.\t{a} {b}.\tCC-BY" for a, b in product(who, what)]
+    (tmp_path / "kor.txt").write_text("\n".join(lines), "utf-8")
+    layers = "encoder = [8]\ndecoder = [16, 16]"
+    recipe = recipe_file(tmp_path, "ko-en", layers, 50, "[data]\nsubword_dropout = 0.0")
+    out = tmp_path / "mine"
+    assert (
+        seqlab("train", recipe, "--data", tmp_path / "kor.txt", "--all-rows", "--out", out)[0] == 0
+    )
+    assert seqlab("translate", "메리는 잔다", "--model", out)[1] == "Mary sleeps.\n"
+
+
+def test_a_summarizer_learns_to_copy_a_word_that_it_has_never_seen(seqlab, tmp_path):
+    rows = [["reviewText", "summary", "overall"]]
+    for number in range(12):
+        rows.append([f"i love brand{number} a lot", f"great brand{number}", "5.0"])
+        rows.append([f"i hate make{number} a lot", f"awful make{number}", "1.0"])
+    more = "[source]\nmin_count = 3\n[decoding]\nmin_words = 1"
+    recipe = recipe_file(tmp_path, "reviews", "encoder = [8]\ndecoder = [16]", 25, more)
+    data, out = write_csv(tmp_path / "reviews.csv", rows), tmp_path / "mine"
+    assert seqlab("train", recipe, "--data", data, "--out", out)[0] == 0
+    result = json.loads(seqlab("summarize", "i hate Zorblax a lot", "--model", out, "--json")[1])
+    assert (result["output"], result["verdict"]["token"]) == ("Awful Zorblax", "negative")
+
+
+def test_a_folder_that_is_not_a_model_is_never_replaced(seqlab, song, tmp_path):
+    code, _, message = seqlab(*song, tmp_path, "--overwrite")
+    assert code and "is not a model" in message
+    assert (tmp_path / "song.txt").exists()
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('extends = "ko-en"\n[network]\ncel = "gru"', "cel: Extra inputs"),
+        ('extends = "ko-en"\n[network]\ndecoder = [7]', "as wide as"),
+        ('extends = "ko-en"\n[source]\npipeline = "elvish"', "source.pipeline: Input should be"),
+        ("task = ", "not valid TOML"),
+    ],
+)
+def test_a_mistake_in_a_recipe_is_named(seqlab, song, tmp_path, content, message):
+    (tmp_path / "tiny.toml").write_text(content)
+    assert message in seqlab(*song, tmp_path / "mine")[2]
+
+
+@pytest.mark.parametrize(
+    ("file", "damage", "message"),
+    [
+        (
+            "weights.safetensors",
+            lambda data: data[:5000],
+            "weights.safetensors is missing, cut short",
+        ),
+        ("target.json", lambda data: data[:50], "vocabulary is missing, cut short"),
+        ("model.json", lambda data: data.replace(b'version": 1', b'version": 2'), "Upgrade SeqLab"),
+    ],
+)
+def test_a_damaged_model_gets_its_cause_named(seqlab, library, tmp_path, file, damage, message):
+    folder = shutil.copytree(library.folder("headlines-classic"), tmp_path / "mine")
+    (folder / file).write_bytes(damage((folder / file).read_bytes()))
+    assert message in seqlab("next", "the", "--model", folder)[2]
+
+
+def test_every_shipped_model_has_the_recipe_that_made_it(library):
+    manifests, faults = library.manifests()
+    assert not faults
+    assert set(manifests) == {path.stem for path in RECIPES.glob("*.toml")}
+    for name, manifest in manifests.items():
+        assert recipe_of(manifest) == load_recipe(name)
+
+
+def test_measures_on_cases_worked_by_hand():
+    assert metrics.rouge(1, ["great teas", ""], ["Great tea, really", "bad"])[0] == 40
+    assert metrics.share([1, 3], [2, 6]) == (50, (50, 50))
+    assert metrics.translation_scores(["The tea is hot."], ["the tea is hot."])["BLEU"][0] == 100
+    guess = ngram_guesser([["a", "b", "c"], ["x", "b", "d"], ["y", "b", "d"]], 3)
+    assert guess(["a", "b", "c"])[1] == ["c", "d", "b"]
