@@ -59,6 +59,8 @@ class EncoderDecoderSpec(RecurrentSpec):
 class DecodingSpec(Section):
     beam: PositiveInt = 1
     length_penalty: float = 1.0
+    consensus: bool = False  # return the beam's most typical answer, not its likeliest
+    sure_of_praise: Rate = 0.5  # the probability that a positive verdict needs
     min_words: PositiveInt = 1
     no_repeat: NonNegativeInt = 0  # no run of this many tokens comes twice; 0 allows any
 

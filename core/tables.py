@@ -39,7 +39,7 @@ def decode_text(data: bytes, name: str) -> str:
 
 
 def read_text(path: Path) -> str:
-    return decode_text(_read_bytes(path), path.name)
+    return decode_text(read_bytes(path), path.name)
 
 
 def lines_of(text: str) -> list[str]:
@@ -116,14 +116,14 @@ def _sheets(path: Path) -> Iterator[Iterator[Row]]:
     import openpyxl
 
     try:
-        book = openpyxl.load_workbook(io.BytesIO(_read_bytes(path)), read_only=True, data_only=True)
+        book = openpyxl.load_workbook(io.BytesIO(read_bytes(path)), read_only=True, data_only=True)
     except (zipfile.BadZipFile, KeyError) as error:
         raise Refusal(f"{path.name} is not an Excel workbook, or it is damaged.") from error
     for sheet in book.worksheets:
         yield (["" if cell is None else str(cell) for cell in row] for row in sheet.values)
 
 
-def _read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path) -> bytes:
     try:
         data = path.read_bytes()
         return gzip.decompress(data) if path.suffix.lower() == ".gz" else data

@@ -3,6 +3,7 @@
 import numpy as np
 
 from core import limits
+from core.decoding.consensus import consensus
 from core.decoding.search import Hypothesis, Rules, Step, decode
 from core.decoding.strategies import Beam
 from core.errors import Refusal
@@ -11,7 +12,7 @@ from core.tasks.checks import check_known, check_language, checked_text, has_kno
 from core.tasks.results import Passage, Rewriting, Token
 from core.text.sentences import split_sentences
 from core.text.tokenizer import Word, ids_of, lend_ids
-from core.text.vocabulary import END, VERDICTS, verdict_marker
+from core.text.vocabulary import END, TONE_IDS, VERDICT_IDS, VERDICTS
 
 
 def summarize(model: Model, text: str, beam: int | None = None) -> Rewriting:
@@ -59,7 +60,8 @@ def _rewrite(model: Model, words: list[Word], width: int) -> tuple[Passage, Toke
     rules = Rules(
         END, model.spec.target.max_words, settings.min_words, model.unspeakable, settings.no_repeat
     )
-    best = decode(model.stepper.advance, step, Beam(width), rules, settings.length_penalty)[0]
+    found = decode(model.stepper.advance, step, Beam(width), rules, settings.length_penalty)
+    best = consensus(found, {END, *vocabulary.encode(",")}) if settings.consensus else found[0]
 
     copied = {word.ids[0]: word.text for word in reversed(words) if word.ids}
     tokens = [
@@ -73,14 +75,13 @@ def _rewrite(model: Model, words: list[Word], width: int) -> tuple[Passage, Toke
 
 def _decide_verdict(model: Model, step: Step) -> tuple[Step, Token | None]:
     """Settle good or bad first, or the few common ways to praise outscore the many to complain."""
-    markers = model.vocabulary.marker_ids
-    ids = {v: markers[verdict_marker(v)] for v in VERDICTS if verdict_marker(v) in markers}
-    if not ids:
+    if not model.target.has_verdicts:
         return step, None
-    chances = step.probabilities[0]
-    verdict = max(ids, key=lambda name: float(chances[ids[name]]))
-    decided = model.stepper.advance([ids[verdict]], step.state)
-    return decided, Token(verdict, float(chances[ids[verdict]]))
+    negative, mixed, positive = chances = step.probabilities[0, list(VERDICT_IDS)].tolist()
+    choice = 2 if positive > model.spec.decoding.sure_of_praise else int(mixed > negative)
+    for marker in (VERDICT_IDS[choice], TONE_IDS[choice]):
+        step = model.stepper.advance([marker], step.state)
+    return step, Token(VERDICTS[choice], chances[choice])
 
 
 def _attention_by_word(best: Hypothesis, words: list[Word], rows: int) -> list[list[float]] | None:

@@ -9,7 +9,7 @@ from typing import Any, Literal, Self
 from core.spec import TextSpec
 from core.text.pipelines import PIPELINES, Pipeline
 from core.text.spacing import Spacing
-from core.text.vocabulary import SubwordVocabulary, Vocabulary, WordVocabulary
+from core.text.vocabulary import OPENING_MARKERS, SubwordVocabulary, Vocabulary, WordVocabulary
 
 Status = Literal["known", "unknown", "dropped", "unread"]
 
@@ -33,6 +33,11 @@ class Tokenizer:
     @property
     def pipeline(self) -> Pipeline:
         return PIPELINES[self.spec.pipeline]
+
+    @property
+    def has_verdicts(self) -> bool:
+        words = self.vocabulary
+        return isinstance(words, WordVocabulary) and OPENING_MARKERS[0] in words.marker_ids
 
     def read(self, text: str) -> list[Word]:
         return self.look_up(self.pipeline.words(text))

@@ -9,16 +9,20 @@ from core.text.korean import HANGUL
 
 PAD, UNKNOWN, START, END = range(4)
 BASE_MARKERS = ("<pad>", "<unk>", "<start>", "<end>")
+
+# A summarizer that learnt from stars opens each title with two more markers: its verdict on the
+# review, and the tone that the title will take.
 VERDICTS = ("negative", "mixed", "positive")
+VERDICT_IDS, UNRATED_ID, TONE_IDS = (4, 5, 6), 7, (8, 9, 10)
+OPENING_MARKERS = (
+    *(f"<verdict:{verdict}>" for verdict in (*VERDICTS, "unrated")),
+    *(f"<tone:{tone}>" for tone in VERDICTS),
+)
 
 
 def stand_in_for(word: str) -> str:
     """The marker for unknown words that end alike: `-ed` hints at a verb, `-ㄴ` at 은 over 는."""
     return f"<unk:{decompose(word)[-2:]}>"
-
-
-def verdict_marker(verdict: str) -> str:
-    return f"<verdict:{verdict}>"
 
 
 def decompose(word: str) -> str:

@@ -13,7 +13,6 @@ from core.training.recipe import DataSpec, Recipe
 
 VALIDATION_SHARE = 0.05  # of a single file, which brings no validation split
 MOST_VALIDATION_ROWS = 2000
-UNRATED = "unrated"
 VERDICT_OF_STARS = {
     "1": "negative",
     "2": "negative",
@@ -31,7 +30,7 @@ def read_corpus(path: Path, data: DataSpec) -> pd.DataFrame:
     elif data.origins and rows["origin"].isin(data.origins).any():
         rows = rows[rows["origin"].isin(data.origins)]
     rows["stars"] = [cell.strip()[:1] for cell in rows.get("stars", [""] * len(rows))]
-    rows["verdict"] = [VERDICT_OF_STARS.get(stars, UNRATED) for stars in rows["stars"]]
+    rows["verdict"] = [VERDICT_OF_STARS.get(stars, "unrated") for stars in rows["stars"]]
     if not data.source_columns:
         lines = [lines_of(text) for text in rows["target"]]
         rows = rows.assign(source="", target=lines).explode("target").dropna()

@@ -12,15 +12,13 @@ from numpy.typing import NDArray
 from core.text.tokenizer import Tokenizer, ids_of, lend_ids
 from core.text.vocabulary import (
     END,
+    OPENING_MARKERS,
     START,
-    VERDICTS,
     SubwordVocabulary,
     WordVocabulary,
     decompose,
-    verdict_marker,
 )
 from core.training.augment import vary_politeness
-from core.training.corpus import UNRATED
 from core.training.examples import Examples
 from core.training.recipe import Recipe
 from core.training.vocabularies import learn_tokenizer
@@ -36,9 +34,9 @@ class RowEncoder:
     counts: Counter[str]
 
     def encode(self, rows: pd.DataFrame, chance: random.Random | None = None) -> Examples:
-        columns = rows[["source_words", "target_words", "verdict"]].itertuples(index=False)
+        columns = rows[["source_words", "target_words", "opening"]].itertuples(index=False)
         return Examples.of(
-            [self._pair(source, target, verdict, chance) for source, target, verdict in columns]
+            [self._pair(source, target, ids, chance) for source, target, ids in columns]
         )
 
     def has_ids(self, rows: pd.DataFrame) -> list[bool]:
@@ -51,14 +49,16 @@ class RowEncoder:
         return list(kept.tolist())
 
     def _pair(
-        self, source_words: list[str], words: list[str], verdict: str, chance: random.Random | None
+        self,
+        source_words: list[str],
+        words: list[str],
+        opening: list[int],
+        chance: random.Random | None,
     ) -> tuple[list[int], list[int]]:
-        data, vocabulary = self.recipe.data, self.target.vocabulary
+        vocabulary = self.target.vocabulary
         assert isinstance(vocabulary, WordVocabulary)
         source, lent = self._source(source_words, chance)
-        target = [START]
-        if data.stars_columns:
-            target.append(vocabulary.marker_ids[verdict_marker(verdict)])
+        target = [START, *opening]
         for word in self.target.look_up(words):
             key = word.text.lower()
             if key in lent:
@@ -102,8 +102,7 @@ def learn_encoder(recipe: Recipe, rows: pd.DataFrame, rates: NDArray[np.float64]
         spec = recipe.source if side == "source" and recipe.source else recipe.target
         return learn_tokenizer(spec, list(rows[side]), list(rows[f"{side}_words"]), counts, markers)
 
-    verdicts = [*VERDICTS, UNRATED]
-    markers = [verdict_marker(verdict) for verdict in verdicts] if recipe.data.stars_columns else []
+    markers = list(OPENING_MARKERS) if any(rows["opening"]) else []
     counts = _count_words(rows["target_words"], rates)
     if recipe.source is None:
         return RowEncoder(recipe, None, learn("target", counts, markers), counts)

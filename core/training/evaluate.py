@@ -32,7 +32,10 @@ def evaluate(model: Model, recipe: Recipe, data: Path, split: Split = "test") ->
         rows["origin"] = rows["origin"].where(rows["origin"].isin(recipe.data.hold_out), whole)
         guessers = {THIS_MODEL: model_guesser(model)}
         if data.is_dir():
-            lines = [_lower_words(model, text) for text in read_splits(data, recipe)[0]["target"]]
+            # Text borrowed from another task's folder would only weaken the counts.
+            own = [data / name for name in recipe.data.train if not name.startswith("..")]
+            texts = {text for file in own for text in read_corpus(file, recipe.data)["target"]}
+            lines = [_lower_words(model, text) for text in sorted(texts - set(rows["target"]))]
             guessers["back-off trigram"] = ngram_guesser(lines, 3)
             guessers["commonest words"] = ngram_guesser(lines, 1)
         return [f for name, g in guessers.items() for f in next_word_figures(name, g, model, rows)]

@@ -33,7 +33,7 @@ def fit(
     source, target = load_tokenizers(work, recipe)
     network = build_network(recipe, len(source.vocabulary), len(target.vocabulary))
     valid = Examples.load(work / "valid.npz")
-    learner = Learner(network, spec, valid.predictions / len(valid))
+    learner = Learner(network, spec, valid.predictions / len(valid), target.has_verdicts)
 
     stage_rates = np.load(work / "rates.npy")
     plan = [

@@ -5,18 +5,24 @@ from keras import ops
 
 from core.networks.build import Network
 from core.networks.layers import Prediction, Tensor
-from core.text.vocabulary import PAD
+from core.text.vocabulary import PAD, UNRATED_ID
 from core.training.recipe import TrainingSpec
 
 
 class Learner(keras.Model):
     """Teacher forcing: the network reads the true words and is scored on each next one."""
 
-    def __init__(self, network: Network, spec: TrainingSpec, words_per_line: float) -> None:
+    def __init__(
+        self,
+        network: Network,
+        spec: TrainingSpec,
+        words_per_line: float,
+        has_verdicts: bool = False,
+    ) -> None:
         super().__init__()
         self.network = network
         self.smoothing = spec.label_smoothing
-        self.verdict_weight = spec.verdict_weight
+        self.verdict_weight = spec.verdict_weight if has_verdicts else None
         self.words_per_line = words_per_line
         self.built = True
         optimizer = {
@@ -39,8 +45,12 @@ class Learner(keras.Model):
             logits = prediction.logits
             uniform_loss = ops.logsumexp(logits, axis=-1) - ops.mean(logits, axis=-1)
             loss = (1 - self.smoothing) * loss + self.smoothing * uniform_loss
-        if training and self.verdict_weight != 1:
-            loss = ops.concatenate([self.verdict_weight * loss[:, :1], loss[:, 1:]], axis=1)
+        if self.verdict_weight:
+            # A review without stars teaches no verdict.
+            weight = ops.where(
+                ops.equal(wanted[:, :1], UNRATED_ID), 0.0, self.verdict_weight if training else 1.0
+            )
+            loss = ops.concatenate([weight * loss[:, :1], loss[:, 1:]], axis=1)
         return ops.where(ops.equal(wanted, PAD), 0.0, loss)
 
     def compute_loss(

@@ -14,9 +14,11 @@ from numpy.typing import NDArray
 
 from core.errors import Refusal
 from core.text.pipelines import PIPELINES
+from core.text.vocabulary import TONE_IDS, UNRATED_ID, VERDICT_IDS, VERDICTS
 from core.training.corpus import is_blocked, read_splits
 from core.training.encoding import learn_encoder
 from core.training.recipe import Recipe, Stage
+from core.training.tones import learn_tone
 
 COMMON_TITLE_WORDS = 150  # "great", "love", "the": sharing these says nothing about a review
 
@@ -29,6 +31,7 @@ def prepare(recipe: Recipe, data: Path, work: Path, say: Callable[[str], None]) 
     valid, _ = _usable(valid, recipe)
     _check_rows(data, train, valid)
 
+    _add_openings(train, valid)
     train["specific"] = _is_specific(train)
     rates = np.array([_rates(train, stage) for stage in recipe.training.stages])  # [stages, rows]
     epochs = [stage.epochs for stage in recipe.training.stages]
@@ -110,6 +113,20 @@ def _usable(rows: pd.DataFrame, recipe: Recipe) -> tuple[pd.DataFrame, dict[str,
     if recipe.source:
         rows["source_words"] = rows["source_words"].str[: recipe.source.max_words]
     return rows, dropped
+
+
+def _add_openings(train: pd.DataFrame, valid: pd.DataFrame) -> None:
+    """The verdict and tone markers of each row, if the stars give both good and bad examples."""
+    has_stars = {"negative", "positive"} <= set(train["verdict"])
+    tone = learn_tone(train["target_words"], train["verdict"])
+    verdict_ids, tone_ids = (
+        dict(zip(VERDICTS, ids, strict=True)) for ids in (VERDICT_IDS, TONE_IDS)
+    )
+    for rows in (train, valid):
+        rows["opening"] = [
+            [verdict_ids.get(verdict, UNRATED_ID), tone_ids[tone(title)]] if has_stars else []
+            for verdict, title in zip(rows["verdict"], rows["target_words"], strict=True)
+        ]
 
 
 def _is_specific(rows: pd.DataFrame) -> list[str]:

@@ -98,7 +98,7 @@ class Recipe(ModelSpec):
 
 
 def load_recipe(name_or_file: str) -> Recipe:
-    shipped = {path.stem: path for path in sorted(RECIPES.glob("*.toml"))}
+    shipped = _shipped()
     path = shipped.get(name_or_file, Path(name_or_file))
     if not path.is_file():
         raise Refusal(
@@ -114,6 +114,10 @@ def load_recipe(name_or_file: str) -> Recipe:
         raise Refusal(f"{path.name} has a mistake. {'; '.join(mistakes)}.") from error
 
 
+def _shipped() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(RECIPES.glob("*.toml"))}
+
+
 def _read_toml(path: Path) -> dict[str, object]:
     """`extends = "name"` starts from a shipped recipe and replaces single keys of its tables."""
     try:
@@ -122,7 +126,9 @@ def _read_toml(path: Path) -> dict[str, object]:
         raise Refusal(f"{path.name} is not valid TOML: {error}.") from error
     if "extends" not in tables:
         return tables
-    merged = load_recipe(str(tables.pop("extends"))).model_dump()
+    if (base := str(tables.pop("extends"))) not in _shipped():
+        raise Refusal(f"{path.name} can only extend one of: {', '.join(_shipped())}.")
+    merged = load_recipe(base).model_dump()
     for key, value in tables.items():
         both_tables = isinstance(value, dict) and isinstance(merged.get(key), dict)
         merged[key] = merged[key] | value if both_tables else value

@@ -17,6 +17,7 @@ from core import runtime
 from core.errors import Refusal
 from core.model import Model
 from core.spec import ModelSpec
+from core.tables import read_bytes
 from core.training.card import write_card
 from core.training.recipe import Recipe
 
@@ -137,7 +138,7 @@ def fingerprints(recipe: Recipe, data: Path | None) -> dict[str, str]:
     if data:
         marks["data"] = hashlib.sha256()
         for path in training_files(data, recipe.data):
-            marks["data"].update(path.read_bytes())
+            marks["data"].update(read_bytes(path))
     return {part: mark.hexdigest() for part, mark in marks.items()}
 
 
