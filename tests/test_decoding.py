@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.decoding.search import Rules, Step, decode
+from core.decoding.consensus import consensus
+from core.decoding.search import Hypothesis, Rules, Step, decode
 from core.decoding.strategies import Beam, Greedy, Sampling
 
 LETTERS = ".abc"  # the dot ends a line
@@ -90,6 +91,19 @@ def test_many_lines_hold_exactly_the_words_asked_for(table, words, seed):
         text = spell(search(table, strategy, max_words=words, many_lines=True, no_repeat=2)[0])
         assert len(text.replace(".", "")) == words
         assert ".." not in text
+
+
+def test_consensus_prefers_the_typical_answer_to_the_likeliest():
+    found = [
+        Hypothesis(tokens, log_probability=score)
+        for tokens, score in [
+            ((9, END), -1.0),
+            ((1, 2, END), -1.2),
+            ((1, 2, 3, END), -1.3),
+            ((1, 4, END), -1.4),
+        ]
+    ]
+    assert consensus(found, {END}).tokens == (1, 2, END)
 
 
 def test_no_repeat_breaks_a_loop():

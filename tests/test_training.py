@@ -4,13 +4,16 @@ import json
 import shutil
 from itertools import product
 
+import numpy as np
 import pytest
 from conftest import json_lines, write_csv
 
 from core.training import fit, metrics
 from core.training.baselines import ngram_guesser
 from core.training.recipe import RECIPES, load_recipe
+from core.training.tones import learn_tone
 from core.training.train import recipe_of
+from core.training.word_vectors import word_vectors
 
 SONG = ["red fox runs home", "blue bird sings loud", "old dog sleeps late", "green frog jumps high"]
 TINY = """
@@ -49,6 +52,8 @@ def test_a_language_model_trains_saves_loads_and_recites(seqlab, song, tmp_path)
     assert "mine" in seqlab("models", "--models", tmp_path)[1]
     assert not list(tmp_path.glob("*.training"))
     assert str(tmp_path) not in (out / "model.json").read_text() + (out / "README.md").read_text()
+
+    assert "## Licence" not in (out / "README.md").read_text()
 
     before = (out / "weights.safetensors").read_bytes()
     assert "--overwrite" in seqlab(*song, out)[2]
@@ -151,6 +156,19 @@ def test_every_shipped_model_has_the_recipe_that_made_it(library):
     assert set(manifests) == {path.stem for path in RECIPES.glob("*.toml")}
     for name, manifest in manifests.items():
         assert recipe_of(manifest) == load_recipe(name)
+
+
+def test_tones_are_learnt_from_the_stars():
+    titles = [["awful", "broken", "junk"], ["great", "buy"], ["tea"], ["tea"]] * 20
+    tone = learn_tone(titles, ["negative", "positive"] * 40)
+    assert list(map(tone, titles[:3])) == ["negative", "positive", "mixed"]
+
+
+def test_words_with_the_same_neighbours_start_with_like_vectors():
+    lines = np.array([[4, 6, 8], [4, 7, 8], [5, 9, 11], [5, 10, 11]] * 5)
+    start = np.random.default_rng(0).normal(size=(40, 4)).astype("float32")
+    vectors = word_vectors(lines, start, seed=0)
+    assert vectors[6] @ vectors[7] > vectors[6] @ vectors[9]
 
 
 def test_measures_on_cases_worked_by_hand():

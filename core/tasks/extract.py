@@ -25,6 +25,7 @@ DEFAULT_RATIO = 0.2
 DEFAULT_KEYWORDS = 10
 KOREAN_SHARE = 0.15  # of words; English rules would miss every Korean particle
 GRAPH_SENTENCES = 20
+SHARED_WORDS = 50  # listed on one edge
 WORD = re.compile(r"[^\W_]+")
 
 
@@ -163,7 +164,7 @@ def _graph(
             shown[i],
             shown[j],
             weights[i][j],
-            [terms.labels[t] for t in sorted(own_terms[i] & own_terms[j])],
+            [terms.labels[t] for t in sorted(own_terms[i] & own_terms[j])[:SHARED_WORDS]],
         )
         for i, j in combinations(range(len(nodes)), 2)
         if weights[i][j] > 0

@@ -9,6 +9,8 @@ from core.text.korean import HANGUL
 
 PAD, UNKNOWN, START, END = range(4)
 BASE_MARKERS = ("<pad>", "<unk>", "<start>", "<end>")
+# Starts the training lines that a language model should learn from but not write like.
+BACKGROUND_MARKER = "<start:background>"
 
 # A summarizer that learnt from stars opens each title with two more markers: its verdict on the
 # review, and the tone that the title will take.

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from core.text.tokenizer import Tokenizer, ids_of, lend_ids
 from core.text.vocabulary import (
+    BACKGROUND_MARKER,
     END,
     OPENING_MARKERS,
-    START,
     SubwordVocabulary,
     WordVocabulary,
     decompose,
@@ -36,7 +36,7 @@ class RowEncoder:
     def encode(self, rows: pd.DataFrame, chance: random.Random | None = None) -> Examples:
         columns = rows[["source_words", "target_words", "opening"]].itertuples(index=False)
         return Examples.of(
-            [self._pair(source, target, ids, chance) for source, target, ids in columns]
+            [self._pair(source, target, marks, chance) for source, target, marks in columns]
         )
 
     def has_ids(self, rows: pd.DataFrame) -> list[bool]:
@@ -52,13 +52,13 @@ class RowEncoder:
         self,
         source_words: list[str],
         words: list[str],
-        opening: list[int],
+        opening: list[str],
         chance: random.Random | None,
     ) -> tuple[list[int], list[int]]:
         vocabulary = self.target.vocabulary
         assert isinstance(vocabulary, WordVocabulary)
         source, lent = self._source(source_words, chance)
-        target = [START, *opening]
+        target = [vocabulary.marker_ids[marker] for marker in opening]
         for word in self.target.look_up(words):
             key = word.text.lower()
             if key in lent:
@@ -102,7 +102,9 @@ def learn_encoder(recipe: Recipe, rows: pd.DataFrame, rates: NDArray[np.float64]
         spec = recipe.source if side == "source" and recipe.source else recipe.target
         return learn_tokenizer(spec, list(rows[side]), list(rows[f"{side}_words"]), counts, markers)
 
-    markers = list(OPENING_MARKERS) if any(rows["opening"]) else []
+    used = {marker for opening in rows["opening"] for marker in opening}
+    markers = list(OPENING_MARKERS) if used & set(OPENING_MARKERS) else []
+    markers += used & {BACKGROUND_MARKER}
     counts = _count_words(rows["target_words"], rates)
     if recipe.source is None:
         return RowEncoder(recipe, None, learn("target", counts, markers), counts)

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from core.errors import Refusal
 from core.text.pipelines import PIPELINES
-from core.text.vocabulary import TONE_IDS, UNRATED_ID, VERDICT_IDS, VERDICTS
+from core.text.vocabulary import BACKGROUND_MARKER, BASE_MARKERS, START
 from core.training.corpus import is_blocked, read_splits
 from core.training.encoding import learn_encoder
 from core.training.recipe import Recipe, Stage
@@ -31,7 +31,7 @@ def prepare(recipe: Recipe, data: Path, work: Path, say: Callable[[str], None]) 
     valid, _ = _usable(valid, recipe)
     _check_rows(data, train, valid)
 
-    _add_openings(train, valid)
+    _add_openings(train, valid, recipe.data.style)
     train["specific"] = _is_specific(train)
     rates = np.array([_rates(train, stage) for stage in recipe.training.stages])  # [stages, rows]
     epochs = [stage.epochs for stage in recipe.training.stages]
@@ -95,7 +95,8 @@ def _usable(rows: pd.DataFrame, recipe: Recipe) -> tuple[pd.DataFrame, dict[str,
         empty |= source_length == 0
         if recipe.data.skip_long:
             too_long |= source_length > recipe.source.max_words
-        read = read.str[: 8 * recipe.source.max_words]
+        else:
+            read = read.str[: 8 * recipe.source.max_words]  # ample for the words that are read
     reasons = {"no words": empty, "too long": too_long}
     if not recipe.data.all_rows:
         # A sentence may have several translations, but a review comes once.
@@ -115,17 +116,16 @@ def _usable(rows: pd.DataFrame, recipe: Recipe) -> tuple[pd.DataFrame, dict[str,
     return rows, dropped
 
 
-def _add_openings(train: pd.DataFrame, valid: pd.DataFrame) -> None:
-    """The verdict and tone markers of each row, if the stars give both good and bad examples."""
+def _add_openings(train: pd.DataFrame, valid: pd.DataFrame, style: tuple[str, ...]) -> None:
+    """The markers that come before each target's first word."""
     has_stars = {"negative", "positive"} <= set(train["verdict"])
     tone = learn_tone(train["target_words"], train["verdict"])
-    verdict_ids, tone_ids = (
-        dict(zip(VERDICTS, ids, strict=True)) for ids in (VERDICT_IDS, TONE_IDS)
-    )
+    background = set(train["origin"]) - set(style) if train["origin"].isin(style).any() else set()
     for rows in (train, valid):
         rows["opening"] = [
-            [verdict_ids.get(verdict, UNRATED_ID), tone_ids[tone(title)]] if has_stars else []
-            for verdict, title in zip(rows["verdict"], rows["target_words"], strict=True)
+            [BACKGROUND_MARKER if origin in background else BASE_MARKERS[START]]
+            + ([f"<verdict:{verdict}>", f"<tone:{tone(title)}>"] if has_stars else [])
+            for origin, verdict, title in rows[["origin", "verdict", "target_words"]].to_numpy()
         ]
 
 

@@ -27,6 +27,7 @@ class DataSpec(Section):
     source_columns: tuple[str, ...] = ()  # the first of these that the table has
     target_columns: tuple[str, ...]
     origins: tuple[str, ...] = ()  # keep only these values of a table's `source` column
+    style: tuple[str, ...] = ()  # write like these sources; the rest only teach the language
     first_rows: PositiveInt | None = None  # keep only the start of the training data
     all_rows: bool = False  # hold nothing out, and keep repeated and unseemly rows
     stars_columns: tuple[str, ...] = ()  # with these, each target opens with a hidden verdict
@@ -95,6 +96,12 @@ class Recipe(ModelSpec):
         for stage in tables["training"]["stages"]:
             stage["epochs"] = epochs or stage["epochs"]
         return Recipe.model_validate(tables)
+
+    def for_other_data(self) -> "Recipe":
+        """What a shipped card says of its data and its failures would be untrue of this model."""
+        shipped = {text for name in _shipped() for _, text in load_recipe(name).card}
+        own = {key: text for key, text in self.card if text not in shipped}
+        return self.model_copy(update={"card": CardSpec(**own)})
 
 
 def load_recipe(name_or_file: str) -> Recipe:

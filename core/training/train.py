@@ -50,7 +50,7 @@ def train(
     threads = int(os.environ.get("TF_NUM_INTRAOP_THREADS") or os.cpu_count() or 1)
     is_cpu = runtime.default_device() == "CPU"
     hardware = f"{threads} CPU core{'s' * (threads > 1)}" if is_cpu else "a GPU"
-    tables = recipe.model_dump()
+    tables = (recipe.for_other_data() if data and data.is_file() else recipe).model_dump()
     manifest = files.Manifest(
         model=ModelSpec(**{key: tables.pop(key) for key in ModelSpec.model_fields}),
         parameters=sum(weight.size for weight in weights.values()),
