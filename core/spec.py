@@ -62,7 +62,7 @@ class DecodingSpec(Section):
     consensus: bool = False  # return the beam's most typical answer, not its likeliest
     sure_of_praise: Rate = 0.5  # the probability that a positive verdict needs
     min_words: PositiveInt = 1
-    no_repeat: NonNegativeInt = 0  # no run of this many tokens comes twice; 0 allows any
+    no_repeat: NonNegativeInt = 0  # no run of this many tokens comes twice; 0 allows any loop
 
 
 class ModelSpec(Section):

@@ -110,6 +110,8 @@ def test_no_repeat_breaks_a_loop():
     loop = TRAP | {"a": [0.05, 0.05, 0.8, 0.1], "b": [0.05, 0.8, 0.05, 0.1]}
     assert spell(search(loop, Greedy())[0]) == "ababab"
     assert spell(search(loop, Greedy(), no_repeat=2)[0]) == "abac."
+    stutter = TRAP | {"a": [0.1, 0.7, 0.2, 0.0]}
+    assert spell(search(stutter, Greedy(), no_repeat=3)[0]) == "ab."
 
 
 def test_sampling_follows_the_probabilities():

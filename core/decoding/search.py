@@ -50,7 +50,7 @@ class Rules:
     max_words: int
     min_words: int = 1  # in each line
     banned: Sequence[int] = ()
-    no_repeat: int = 0  # no run of this many tokens comes twice; 0 allows any
+    no_repeat: int = 0  # no run of this many tokens comes twice, nor a token twice running
     many_lines: bool = False  # `end` then breaks a line, and the answer goes on
     prefix: tuple[int, ...] = ()  # the start of the first line, already written
 
@@ -64,6 +64,7 @@ class Rules:
         lead = self.no_repeat - 1
         latest = tokens[len(tokens) - lead :]
         repeats = {tokens[i] for i in range(lead, len(tokens)) if tokens[i - lead : i] == latest}
+        repeats.update(tokens[-1:])
         # A tiny vocabulary can run out of fresh words, and must then repeat one.
         return [*never, *repeats] if len(never) + len(repeats) < vocabulary_size else never
 
