@@ -92,5 +92,6 @@ if __name__ == "__main__":
         sys.exit(__doc__)
     folder, shipped = Path(sys.argv[1]), Library()
     chosen: evaluate.Split = "valid" if sys.argv[2:] == ["valid"] else "test"
-    for figures in (*reviews(shipped, folder, chosen), headlines(shipped, folder, chosen)):
-        print(figure_tables(figures), end="\n\n")
+    print(figure_tables(headlines(shipped, folder, chosen)), end="\n\n", flush=True)
+    for figures in reviews(shipped, folder, chosen):
+        print(figure_tables(figures), end="\n\n", flush=True)

@@ -94,7 +94,7 @@ def server() -> Iterator[str]:
     address = f"http://127.0.0.1:{PORT}"
     with subprocess.Popen([*SEQLAB, "--port", str(PORT)], stdout=subprocess.DEVNULL) as process:
         try:
-            time.sleep(30)  # until it has loaded every model and gone quiet
+            time.sleep(20)  # until it has loaded every model and gone quiet
             yield address
         finally:
             process.terminate()

@@ -108,7 +108,7 @@ def next_word_figures(
             line = _lower_words(model, text)
             asked = list(zip(line[1:], guesser(line), strict=True))
             hits = [word in guesses for word, guesses in asked]
-            tally = {"top-3 accuracy": hits, "top-1 accuracy": [w == g[0] for w, g in asked]}
+            tally = {"top-3 accuracy": hits, "top-1 accuracy": [w in g[:1] for w, g in asked]}
             if has_morphemes:
                 parts = [part for _, part in okt.tag(normalize(text))[1:]]
                 content = zip(hits, parts, strict=True)
