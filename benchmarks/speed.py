@@ -102,7 +102,7 @@ def server() -> Iterator[str]:
 
 def on_page(page: Page, case: Case) -> float:
     page.get_by_role("tab", name=case.tab).click()
-    result = page.locator(".result:visible")
+    result = page.locator(f"#{case.endpoint.replace('generate', 'next')}-result")
     result.locator("h3").first.wait_for()
     times = []
     for text in case.inputs:
