@@ -125,6 +125,8 @@ def test_textrank_pages_through_an_uploaded_book(page, tmp_path):
     text.get_by_role("button", name="Next").click()
     expect(text.locator(".page p").first).to_contain_text("dived 100 times")
     expect(text.locator(".page p")).to_have_count(100)
+    text.get_by_role("button", name="To a highlight").click()
+    expect(text.locator("mark").first).to_be_in_viewport()
     page.get_by_role("button", name="Korean", exact=True).click()
     expect(result.locator(".keywords")).to_contain_text("배송")
     expect(page.locator("textarea:visible").first).to_have_value(re.compile("배송"))

@@ -102,8 +102,15 @@ function details(edges, scores) {
 }
 
 function activate(target) {
-  const { node, edge, turn } = target.closest("[data-node], [data-edge], [data-turn]")?.dataset ?? {};
-  if (turn) {
+  const control = target.closest("[data-node], [data-edge], [data-turn], [data-jump]");
+  const { node, edge, turn, jump } = control?.dataset ?? {};
+  if (jump) {
+    const chosen = sentences.filter((sentence) => sentence.chosen);
+    const later = chosen.find(({ place }) => place >= (pages.text + 1) * PAGE_SIZE) ?? chosen[0];
+    pages.text = Math.floor(later.place / PAGE_SIZE);
+    showPage("text");
+    element.querySelector("mark").scrollIntoView({ block: "center" });
+  } else if (turn) {
     const section = target.closest("[data-pages]");
     pages[section.dataset.pages] += Number(turn);
     showPage(section.dataset.pages);
