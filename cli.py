@@ -3,16 +3,18 @@
 import json
 import shlex
 import sys
-from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 from typer import Argument, Option
 
+from core.batch import Answerer
 from core.errors import Refusal
 from core.inputs import gather
+from core.report import Destination, report
 
 if TYPE_CHECKING:
     from core.model import Model
@@ -31,6 +33,12 @@ Json = Annotated[bool, Option("--json", help="Print one JSON object a line, with
 ModelName = Annotated[str, Option(help="A shipped model's name, or a model folder.")]
 Beam = Annotated[int | None, Option(help="The beam width; 1 is greedy.")]
 ExtraModels = Annotated[Path | None, Option("--models", help="A folder with more models.")]
+Out = Annotated[Path | None, Option(help="Write the rows and their results to this CSV file.")]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace what is at --out.")]
+Reference = Annotated[str | None, Option(help="The column of right answers, to score against.")]
+Penalty = Annotated[float | None, Option(help="Above 0, a beam favours longer answers.")]
+Begin = Annotated[str, Option(help="Make the answer begin with these words.")]
+Explain = Annotated[bool, Option("--explain", help="Add the alternatives and the tree to --json.")]
 DATA_HELP = "One file, or a folder with the recipe's files."
 
 
@@ -42,11 +50,13 @@ def serve(
     ] = None,
     share: Annotated[bool, Option("--share", help="Open a public Gradio tunnel.")] = False,
     models: ExtraModels = None,
+    password: Annotated[str | None, Option(help="Ask for it. Or set SEQLAB_PASSWORD.")] = None,
+    no_train: Annotated[bool, Option("--no-train", help="Turn the Train tab off.")] = False,
 ) -> None:
     """Serve the page and the HTTP API."""
     import app
 
-    app.serve(host, port, share, models)
+    app.serve(host, port, share, models, password, no_train)
 
 
 @command.command()
@@ -54,15 +64,21 @@ def summarize(
     text: Text = None,
     model: ModelName = "reviews",
     beam: Beam = None,
+    length_penalty: Penalty = None,
+    begin: Begin = "",
+    verdict: Annotated[str | None, Option(help="negative, mixed or positive.")] = None,
+    explain: Explain = False,
     file: File = None,
     column: Column = None,
+    reference: Reference = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
     as_json: Json = False,
 ) -> None:
     """Write a short title for an English review."""
-    from core.tasks.rewrite import summarize
-
-    texts, loaded = gather("summarize", text, file, column), _load(model, "summarize")
-    _answer(texts, lambda text: summarize(loaded, text, beam), as_json)
+    to = Destination(out, overwrite, as_json)
+    table = gather("summarize", text, file, column, reference)
+    report(table, _rewriter(model, "summarize", beam, length_penalty, begin, verdict, explain), to)
 
 
 @command.command()
@@ -70,15 +86,20 @@ def translate(
     text: Text = None,
     model: ModelName = "ko-en",
     beam: Beam = None,
+    length_penalty: Penalty = None,
+    begin: Begin = "",
+    explain: Explain = False,
     file: File = None,
     column: Column = None,
+    reference: Reference = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
     as_json: Json = False,
 ) -> None:
     """Translate Korean into English."""
-    from core.tasks.rewrite import translate
-
-    texts, loaded = gather("translate", text, file, column), _load(model, "translate")
-    _answer(texts, lambda text: translate(loaded, text, beam), as_json)
+    to = Destination(out, overwrite, as_json)
+    table = gather("translate", text, file, column, reference)
+    report(table, _rewriter(model, "translate", beam, length_penalty, begin, None, explain), to)
 
 
 @command.command("next")
@@ -88,6 +109,8 @@ def next_words(
     top: Annotated[int, Option(help="How many words to list.")] = 3,
     file: File = None,
     column: Column = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
     as_json: Json = False,
 ) -> None:
     """List the likeliest next words, with their probabilities."""
@@ -96,8 +119,9 @@ def next_words(
     def show(result: Any) -> str:
         return "\t".join(f"{word.token} {word.probability:.1%}" for word in result.candidates)
 
-    texts, loaded = gather("next", text, file, column), _load(model, "next")
-    _answer(texts, lambda text: next_words(loaded, text, top), as_json, show)
+    to, table = Destination(out, overwrite, as_json, show), gather("next", text, file, column)
+    answer = partial(next_words, _load(model, "next"), top=top)
+    report(table, Answerer.one_by_one("next", answer), to)
 
 
 @command.command()
@@ -110,16 +134,21 @@ def generate(
     top_k: Annotated[int | None, Option(help="Draw from the likeliest K words.")] = None,
     top_p: Annotated[float | None, Option(help="Draw from the words that add up to P.")] = None,
     beam: Beam = None,
+    begin: Begin = "",
+    explain: Explain = False,
     file: File = None,
     column: Column = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
     as_json: Json = False,
 ) -> None:
     """Write on from the first words of a line. Greedy unless told otherwise."""
     from core.tasks.next_word import generate
 
-    texts, loaded = gather("next", text, file, column), _load(model, "next")
-    settings = (words, temperature, seed, top_k, top_p, beam)
-    _answer(texts, lambda text: generate(loaded, text, *settings), as_json)
+    to, table = Destination(out, overwrite, as_json), gather("next", text, file, column)
+    loaded = _load(model, "next")
+    settings = (words, temperature, seed, top_k, top_p, beam, begin, explain)
+    report(table, Answerer.one_by_one("next", lambda text: generate(loaded, text, *settings)), to)
 
 
 @command.command()
@@ -136,6 +165,9 @@ def extract(
     keywords: Annotated[int | None, Option(help="List this many keywords too.")] = None,
     file: File = None,
     column: Column = None,
+    reference: Reference = None,
+    out: Out = None,
+    overwrite: Overwrite = False,
     as_json: Json = False,
 ) -> None:
     """Pick the key sentences of a text with TextRank."""
@@ -144,26 +176,29 @@ def extract(
     def show(result: Any) -> str:
         listed = [f"Keywords: {', '.join(k.text for k in result.keywords)}"] if keywords else []
         # With many documents, each must stay on its own line.
-        return ("\n" if len(texts) == 1 else " ").join([*result.summary, *listed])
+        return ("\n" if table.shape[0] == 1 else " ").join([*result.summary, *listed])
 
-    texts = gather("extract", text, file, column)
+    to = Destination(out, overwrite, as_json, show)
+    table = gather("extract", text, file, column, reference)
     count = DEFAULT_KEYWORDS if keywords is None else keywords
     settings = (ratio, words, sentences, ranking, language, stop_words, count)
-    _answer(texts, lambda text: extract(text, *settings), as_json, show)
+    report(table, Answerer.one_by_one("extract", lambda text: extract(text, *settings)), to)
 
 
 @command.command()
 def train(
-    recipe: Annotated[str, Argument(help="A shipped model's name, or a TOML file.")],
+    recipe: Annotated[str, Argument(help="my-lyrics, my-lines, a model's name, or a TOML file.")],
     out: Annotated[Path, Option(help="The model folder to make.")],
     data: Annotated[Path | None, Option(exists=True, help=DATA_HELP)] = None,
+    source_column: Annotated[str | None, Option(help="The column of inputs.")] = None,
+    target_column: Annotated[str | None, Option(help="The column of answers or lines.")] = None,
     epochs: Annotated[int | None, Option(min=1, help="Epochs of each stage.")] = None,
     seed: Annotated[int | None, Option(min=0, max=2**31 - 1)] = None,
     all_rows: Annotated[bool, Option("--all-rows", help="Hold out and filter nothing.")] = False,
     bfloat16: Annotated[bool, Option("--bfloat16", help="Faster on recent server CPUs.")] = False,
     stop_after: Annotated[Literal["prepare", "fit"] | None, Option(help="End early.")] = None,
     restart: Annotated[bool, Option("--restart", help="Discard an unfinished run.")] = False,
-    overwrite: Annotated[bool, Option("--overwrite", help="Replace a model at --out.")] = False,
+    overwrite: Overwrite = False,
 ) -> None:
     """Train a model. After an interruption, the same command resumes."""
     from rich.console import Console
@@ -172,18 +207,16 @@ def train(
     from core.training.recipe import load_recipe
     from core.training.train import train
 
-    loaded = load_recipe(recipe).adjusted(epochs, seed, all_rows)
+    loaded = load_recipe(recipe).adjusted(epochs, seed, all_rows, source_column, target_column)
     out = out.resolve()
     # The card gets last names only, so that sharing a model tells nothing of its maker's folders.
-    words = [
-        "seqlab",
-        "train",
-        Path(recipe).name,
-        "--data",
-        data.resolve().name if data else "DATA",
-    ]
-    words += ["--out", out.name]
-    flags = {"--epochs": epochs, "--seed": seed, "--all-rows": all_rows, "--bfloat16": bfloat16}
+    words = ["seqlab", "train", Path(recipe).name]
+    flags: dict[str, object] = {
+        "--data": data.resolve().name if data else "DATA",
+        "--out": out.name,
+    }
+    flags |= {"--source-column": source_column, "--target-column": target_column}
+    flags |= {"--epochs": epochs, "--seed": seed, "--all-rows": all_rows, "--bfloat16": bfloat16}
     for flag, value in flags.items():
         if value is not None and value is not False:
             words += [flag] if value is True else [flag, str(value)]
@@ -230,6 +263,21 @@ def models(models: ExtraModels = None, as_json: Json = False) -> None:
         raise Refusal("\n".join(faults))
 
 
+@command.command()
+def check(
+    device: Annotated[str, Option(help="CPU:1 tries the check out without a GPU.")] = "GPU:0",
+) -> None:
+    """Compare the answers and times on a GPU with those on the CPU."""
+    from core.device_check import compare_with_cpu
+
+    agree = True
+    for comparison in compare_with_cpu(device.upper()):
+        print(comparison, flush=True)
+        agree &= comparison.agrees
+    if not agree:
+        raise Refusal("The two devices do not agree.")
+
+
 def _load(name: str, task: "Task") -> "Model":
     from core.library import find_folder, for_task
     from core.model import Model
@@ -237,34 +285,12 @@ def _load(name: str, task: "Task") -> "Model":
     return for_task(Model.load(find_folder(name)), task)
 
 
-def _answer(
-    texts: Sequence[str],
-    task: Callable[[str], Any],
-    as_json: bool,
-    show: Callable[[Any], str] = lambda result: result.output,
-) -> None:
-    """A row that fails keeps its place, and the rest go on."""
-    from core.tasks.results import notes_on
+def _rewriter(name: str, task: "Task", *steering: Any) -> Answerer:
+    from core import runtime
+    from core.tasks.rewrite import Steering, rewrite_all
 
-    failed = False
-    for row, text in enumerate(texts, 1):
-        where = f"Row {row}: " if len(texts) > 1 else ""
-        try:
-            result = task(text)
-        except Refusal as refusal:
-            failed = True
-            print(f"{where}{refusal}", file=sys.stderr)
-            if as_json or where:
-                print(json.dumps({"error": str(refusal)}, ensure_ascii=False) if as_json else "")
-            continue
-        if as_json:
-            print(json.dumps(asdict(result), ensure_ascii=False))
-        else:
-            print(show(result).replace("\n", " / ") if where else show(result))
-            for note in notes_on(getattr(result, "input", [])):
-                print(f"{where}{note}", file=sys.stderr)
-    if failed:
-        raise typer.Exit(1)
+    answer_all = partial(rewrite_all, _load(name, task), steering=Steering(*steering))
+    return Answerer(task, answer_all, threads=min(runtime.cores(), 4))
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

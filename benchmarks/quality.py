@@ -10,12 +10,12 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks.outsiders import DistilGpt2, FlanT5, reads_as_positive
+from core import metrics
 from core.folder import Figure
 from core.library import Library
-from core.tasks.rewrite import summarize
 from core.text.cleaning import strip_markup
 from core.textrank.terms import find_terms
-from core.training import evaluate, metrics
+from core.training import evaluate
 from core.training.card import figure_tables
 from core.training.recipe import load_recipe
 
@@ -30,7 +30,7 @@ OPINIONS = (
 def reviews(library: Library, data: Path, split: evaluate.Split) -> Iterator[list[Figure]]:
     rows = evaluate.held_out_rows(load_recipe("reviews"), data / "reviews", split)
     titles = {
-        name: evaluate.answers(summarize, library.load(name, "summarize"), rows)
+        name: evaluate.answers(library.load(name, "summarize"), rows)
         for name in ("reviews", "reviews-classic")
     }
     first = rows.index[rows["origin"] == "fine_food"][:COMPARED_ROWS]

@@ -19,8 +19,9 @@ from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.outsiders import DistilGpt2, FlanT5
 from benchmarks.timing import median_seconds, print_table
+from core.files import read_text
 from core.library import Library
-from core.tables import read_columns, read_text
+from core.tables import read_columns
 from core.tasks.extract import extract
 from core.tasks.next_word import generate
 from core.tasks.rewrite import summarize, translate

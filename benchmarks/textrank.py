@@ -14,6 +14,7 @@ from pathlib import Path
 
 import numpy as np
 import summa
+from core.training.metrics import rouge
 from nltk.tokenize import PunktSentenceTokenizer
 from sumy.nlp.stemmers import Stemmer
 from sumy.parsers.plaintext import PlaintextParser
@@ -21,11 +22,9 @@ from sumy.summarizers.text_rank import TextRankSummarizer
 from sumy.utils import get_stop_words
 
 from benchmarks.timing import median_seconds, print_table
-from core.tables import read_text
+from core.files import read_text
 from core.tasks.extract import extract
-from core.text import okt
 from core.textrank.peer import summa_summary
-from core.training.metrics import rouge
 
 MATRIX_BEST = [
     "Morpheus, Trinity, Neo, Apoc, Switch, Mouse and Cypher are jacked into the Matrix.",
@@ -41,13 +40,6 @@ class SumyTokenizer:
     language = "english"
     to_sentences = staticmethod(PunktSentenceTokenizer().tokenize)
     to_words = staticmethod(re.compile(r"[^\W\d_]+").findall)
-
-
-class Morphemes:
-    """rouge-score keeps only Latin letters, so Korean is compared by Okt morphemes."""
-
-    def tokenize(self, text: str) -> list[str]:
-        return [word.lower() for word, part in okt.tag(text, stem=True) if part != "Punctuation"]
 
 
 def sumy_summary(text: str, count: int) -> list[str]:
@@ -117,12 +109,11 @@ def quality(data: Path) -> None:
     for name, count in {"news": 3, "papers": 4, "korean_wiki": 3}.items():
         with gzip.open(data / f"{name}.jsonl.gz") as lines:
             documents = [json.loads(line) for line in lines]
-        tokenizer = Morphemes() if name == "korean_wiki" else None
         references = [document["summary"] for document in documents]
-        for system, summarize in list(systems.items())[: 3 if tokenizer else None]:
+        for system, summarize in list(systems.items())[: 3 if name == "korean_wiki" else None]:
             outputs = [" ".join(summarize(document["text"], count)) for document in documents]
             halves = (slice(0, None, 2), slice(1, None, 2), slice(None))
-            scores = [rouge(1, outputs[half], references[half], tokenizer) for half in halves]
+            scores = [rouge(1, outputs[half], references[half]) for half in halves]
             rows.append(
                 [name, system, *(f"{value} ({low} to {high})" for value, (low, high) in scores)]
             )

@@ -14,6 +14,8 @@ FORMAT_VERSION = 1
 MANIFEST = "model.json"
 WEIGHTS = "weights.safetensors"
 CARD = "README.md"
+SEEN = "seen.npy"
+LOSS_PLOT, LENGTH_PLOT = "loss.svg", "lengths.svg"
 
 
 class Figure(Section):
@@ -34,16 +36,25 @@ class Manifest(Section):
     run: dict[str, Any]  # the command, the rows used and dropped, and the loss history
     figures: tuple[Figure, ...] = ()
 
+    @property
+    def held_out_epochs(self) -> int:
+        """For how long the validation rows were kept out of training."""
+        unsaid = 0 if self.recipe["data"]["all_rows"] else len(self.run["history"])
+        return int(self.run.get("held_out_epochs", unsaid))
+
 
 def read_manifest(folder: Path) -> Manifest:
     if not (folder / MANIFEST).is_file():
-        raise Refusal(f"'{folder.name}' is not a model folder: it has no {MANIFEST}.")
+        raise Refusal("'{name}' is not a model folder: it has no model.json.", name=folder.name)
     with reading(folder, MANIFEST):
         stored = json.loads((folder / MANIFEST).read_bytes())
         if stored["format_version"] > FORMAT_VERSION:
             raise Refusal(
-                f"The model '{folder.name}' has format version {stored['format_version']}, and "
-                f"this SeqLab reads up to version {FORMAT_VERSION}. Upgrade SeqLab."
+                "The model '{model}' has format version {found}, and this SeqLab reads up to "
+                "version {known}. Upgrade SeqLab.",
+                model=folder.name,
+                found=stored["format_version"],
+                known=FORMAT_VERSION,
             )
         return Manifest.model_validate(stored)
 
@@ -68,15 +79,18 @@ def reading(folder: Path, what: str) -> Iterator[None]:
     except Exception as error:
         reason = error.strerror if isinstance(error, OSError) else str(error).partition("\n")[0]
         raise Refusal(
-            f"The model '{folder.name}' cannot be opened: its {what} is missing, cut short or "
-            f"damaged ({reason or type(error).__name__}). Copy the folder again."
+            "The model '{model}' cannot be opened: its {file} is missing, cut short or damaged "
+            "({reason}). Copy the folder again.",
+            model=folder.name,
+            file=what,
+            reason=reason or type(error).__name__,
         ) from error
 
 
 @contextmanager
 def writing(folder: Path) -> Iterator[Path]:
     """Fill a draft beside `folder`, which then takes its place whole."""
-    draft, previous = (folder.with_name(f".{folder.name}.{end}") for end in ("draft", "previous"))
+    draft, previous = _beside(folder, "draft"), _beside(folder, "previous")
     shutil.rmtree(draft, ignore_errors=True)
     draft.mkdir(parents=True)
     try:
@@ -88,3 +102,20 @@ def writing(folder: Path) -> Iterator[Path]:
         shutil.rmtree(previous, ignore_errors=True)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
+
+
+def recover(folder: Path) -> None:
+    """If a process was killed between the two renames of `writing`, put the old folder back."""
+    if folder.name and not folder.exists() and (previous := _beside(folder, "previous")).is_dir():
+        previous.rename(folder)
+
+
+def discard(folder: Path) -> None:
+    """Rename, then delete, so that no half of the folder is ever taken for the whole."""
+    shutil.rmtree(doomed := _beside(folder, "discarded"), ignore_errors=True)
+    if folder.exists():
+        shutil.rmtree(folder.rename(doomed))
+
+
+def _beside(folder: Path, ending: str) -> Path:
+    return folder.with_name(f".{folder.name}.{ending}")

@@ -3,18 +3,17 @@
 import threading
 from pathlib import Path
 
-from core import runtime
-from core.errors import Refusal
-from core.folder import MANIFEST, Manifest, read_manifest
+from core.errors import Phrase, Refusal
+from core.folder import MANIFEST, Manifest, read_manifest, recover
 from core.model import Model
 from core.spec import Task
 
 SHIPPED = Path(__file__).parent.parent / "weights"
 DEFAULTS: dict[Task, str] = {"summarize": "reviews", "translate": "ko-en", "next": "headlines-lstm"}
-PURPOSES: dict[Task, str] = {
-    "summarize": "summarizes reviews",
-    "translate": "translates",
-    "next": "predicts the next word",
+PURPOSES: dict[Task, Phrase] = {
+    "summarize": Phrase("summarizes reviews"),
+    "translate": Phrase("translates"),
+    "next": Phrase("predicts the next word"),
 }
 
 
@@ -24,10 +23,10 @@ class Library:
         self.folders = _model_folders(SHIPPED)
         if extra is not None:
             if not (added := _model_folders(extra.resolve())):
-                raise Refusal(f"There is no model folder in '{extra}'.")
+                raise Refusal("There is no model folder in '{name}'.", name=str(extra))
             self.folders |= added
         self._loaded: dict[str, Model] = {}
-        self._loading = threading.Lock()
+        self.loading = threading.Lock()  # two threads must not import TensorFlow at once
 
     def manifests(self) -> tuple[dict[str, Manifest], list[str]]:
         """The models that describe themselves, and a message for each one that does not."""
@@ -40,27 +39,30 @@ class Library:
         return manifests, faults
 
     def device(self) -> str:
-        with self._loading:  # two threads must not import TensorFlow at once
-            return runtime.default_device()
+        """Where the weights that are loaded so far really are."""
+        return ", ".join(sorted({model.stepper.device for model in list(self._loaded.values())}))
 
     def folder(self, name: str) -> Path:
         if not isinstance(name, str) or name not in self.folders:
-            raise Refusal(f"There is no such model. Choose from: {', '.join(self.folders)}.")
+            raise Refusal(
+                "There is no such model. Choose from: {names}.", names=", ".join(self.folders)
+            )
         return self.folders[name]
 
-    def load(self, name: str, task: Task) -> Model:
+    def load(self, name: str, task: Task | None) -> Model:
         """Only names are taken, so a visitor cannot point at a path on the server."""
         folder = self.folder(name)
         if name not in self._loaded:
-            with self._loading:
+            with self.loading:
                 if name not in self._loaded:
                     self._loaded[name] = Model.load(folder)
-        return for_task(self._loaded[name], task)
+        return for_task(self._loaded[name], task) if task else self._loaded[name]
 
 
 def find_folder(name_or_path: str) -> Path:
     """For the command, whose user may name any folder. A bare shipped name means that model."""
     library = Library()
+    recover(Path(name_or_path))
     if name_or_path not in library.folders and Path(name_or_path).is_dir():
         return Path(name_or_path).resolve()
     return library.folder(name_or_path)
@@ -69,13 +71,19 @@ def find_folder(name_or_path: str) -> Path:
 def for_task(model: Model, task: Task) -> Model:
     if model.spec.task != task:
         raise Refusal(
-            f"The model '{model.name}' {PURPOSES[model.spec.task]}. "
-            f"Choose one that {PURPOSES[task]}, such as '{DEFAULTS[task]}'."
+            "The model '{model}' {does}. Choose one that {wanted}, such as '{default}'.",
+            model=model.name,
+            does=PURPOSES[model.spec.task],
+            wanted=PURPOSES[task],
+            default=DEFAULTS[task],
         )
     return model
 
 
 def _model_folders(root: Path) -> dict[str, Path]:
+    recover(root)
+    for previous in root.glob(".*.previous"):
+        recover(root / previous.stem[1:])
     found = (
         [root] if (root / MANIFEST).is_file() else [p.parent for p in root.glob(f"*/{MANIFEST}")]
     )

@@ -5,15 +5,18 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+import numpy as np
 from safetensors.numpy import load_file
 
 from core import folder as files
+from core import runtime
+from core.errors import Phrase
 from core.spec import ModelSpec
+from core.text.seen import SeenText
 from core.text.tokenizer import Tokenizer
 from core.text.vocabulary import END, WordVocabulary
 
 if TYPE_CHECKING:
-    from core.networks.build import Network
     from core.networks.stepper import Stepper
 
 
@@ -24,16 +27,28 @@ class Model:
     source: Tokenizer  # reads the input; for a language model, the same as `target`
     target: Tokenizer
     stepper: "Stepper"
+    seen: SeenText | None = None
 
     @classmethod
-    def load(cls, folder: Path) -> Self:
+    def load(cls, folder: Path, device: str | None = None) -> Self:
+        """The weights go to `device`, or else to the best one that there is."""
         spec = files.read_manifest(folder).model
-        with files.reading(folder, "vocabulary"):
+        with files.reading(folder, Phrase("vocabulary")):
             source, target = load_tokenizers(folder, spec)
-        network = load_network(folder, spec, source, target)
+        with files.reading(folder, files.SEEN):
+            seen = _load_seen(folder / files.SEEN)
+        with files.reading(folder, files.WEIGHTS):
+            stored = load_file(folder / files.WEIGHTS)
+        from core.networks.build import build_network, named_weights  # loads TensorFlow
         from core.networks.stepper import Stepper
 
-        return cls(folder.name, spec, source, target, Stepper(network))
+        with runtime.on(device or runtime.devices()[0]):
+            network = build_network(spec, len(source.vocabulary), len(target.vocabulary))
+            with files.reading(folder, files.WEIGHTS):
+                for name, weight in named_weights(network).items():
+                    weight.assign(stored[name].astype("float32"))
+            network.scorer.fix(network.embedding)
+        return cls(folder.name, spec, source, target, Stepper(network), seen)
 
     @property
     def vocabulary(self) -> WordVocabulary:
@@ -54,13 +69,6 @@ def load_tokenizers(folder: Path, spec: ModelSpec) -> tuple[Tokenizer, Tokenizer
     return Tokenizer.load(folder, "target" if spec.copies else "source", spec.source), target
 
 
-def load_network(folder: Path, spec: ModelSpec, source: Tokenizer, target: Tokenizer) -> "Network":
-    with files.reading(folder, files.WEIGHTS):
-        stored = load_file(folder / files.WEIGHTS)
-    from core.networks.build import build_network, named_weights  # loads TensorFlow
-
-    network = build_network(spec, len(source.vocabulary), len(target.vocabulary))
-    with files.reading(folder, files.WEIGHTS):
-        for name, weight in named_weights(network).items():
-            weight.assign(stored[name].astype("float32"))
-    return network
+def _load_seen(path: Path) -> SeenText | None:
+    """Without the file, nothing is marked. It is stored as an array, so a cut shows."""
+    return SeenText(np.load(path)) if path.exists() else None

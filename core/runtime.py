@@ -1,53 +1,86 @@
-"""The one place that names TensorFlow: its device, its threads, and compiling a step.
+"""The one place that names TensorFlow: its devices, its threads, and compiling a step.
 
 Importing this module sets TensorFlow's options but does not load it, which takes seconds.
 """
 
-import functools
 import os
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from typing import Any
-
-from numpy.typing import NDArray
 
 os.environ.setdefault("KERAS_BACKEND", "tensorflow")
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")
-# oneDNN doubles the speed of training's large products, but only adds overhead to a single step.
-_ONEDNN_CHOICE = os.environ.get("TF_ENABLE_ONEDNN_OPTS")
-os.environ["TF_ENABLE_ONEDNN_OPTS"] = _ONEDNN_CHOICE or "0"
+# Decoding makes many small products. oneDNN and threads within a product only add overhead there.
+_FOR_DECODING = {
+    "TF_ENABLE_ONEDNN_OPTS": "0",
+    "TF_NUM_INTRAOP_THREADS": "1",
+    "TF_NUM_INTEROP_THREADS": "-1",  # run a graph on the thread that calls it
+}
+_OURS_TO_SET = [name for name in _FOR_DECODING if name not in os.environ]
+os.environ.update({name: _FOR_DECODING[name] for name in _OURS_TO_SET})
 
-Arrays = Sequence[NDArray[Any]]
 Signature = Sequence[tuple[Sequence[int | None], str]]  # shape and dtype; None is any length
+
+
+def cores() -> int:
+    """Those that this process may use, which in a container can be fewer than the machine has."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def tune_for_training(bfloat16: bool) -> None:
     """Call before anything else loads TensorFlow."""
-    os.environ["TF_ENABLE_ONEDNN_OPTS"] = _ONEDNN_CHOICE or "1"
+    for name in _OURS_TO_SET:
+        os.environ.pop(name, None)
+    os.environ.setdefault("TF_ENABLE_ONEDNN_OPTS", "1")  # doubles the speed of large products
     if bfloat16:
         import tensorflow as tf
 
         tf.config.optimizer.set_experimental_options({"auto_mixed_precision_onednn_bfloat16": True})
 
 
-@functools.cache
-def default_device() -> str:
-    """Where TensorFlow puts new weights: the first GPU that it sees, otherwise the CPU."""
+def add_second_cpu() -> None:
+    """`CPU:1` stands in for a GPU, to try out placement. Call before any model is loaded."""
     import tensorflow as tf
 
-    return str(tf.DeviceSpec.from_string(tf.Variable(0.0).device).device_type)
+    halves = [tf.config.LogicalDeviceConfiguration()] * 2
+    tf.config.set_logical_device_configuration(tf.config.list_physical_devices("CPU")[0], halves)
+
+
+def devices() -> list[str]:
+    """Such as `GPU:0` and `CPU:0`, the best first."""
+    import tensorflow as tf
+
+    found = [*tf.config.list_logical_devices("GPU"), *tf.config.list_logical_devices("CPU")]
+    return [_short_name(device.name) for device in found]
+
+
+def on(device: str) -> AbstractContextManager[None]:
+    import tensorflow as tf
+
+    scope: AbstractContextManager[None] = tf.device(device)
+    return scope
+
+
+def device_of(weights: Sequence[Any]) -> str:
+    """Where Keras weights really are, whatever was asked for."""
+    return ", ".join(sorted({_short_name(weight.value.device) for weight in weights}))
+
+
+def _short_name(device: str) -> str:
+    return device.rpartition("device:")[2]
 
 
 def compile_function(
-    function: Callable[..., Sequence[Any]], signature: Signature
-) -> Callable[[Arrays], Arrays]:
+    function: Callable[..., Any], signature: Signature, device: str
+) -> Callable[..., Any]:
     """Trace `function` once. No later batch size or length traces it again."""
     import tensorflow as tf
 
+    def placed(*tensors: Any) -> Any:
+        with tf.device(device):
+            return function(*tensors)
+
     specs = [tf.TensorSpec(shape, dtype) for shape, dtype in signature]
-    graph = tf.function(function, autograph=False).get_concrete_function(*specs)
-
-    def run(arrays: Arrays) -> Arrays:
-        return [output.numpy() for output in graph(*map(tf.constant, arrays))]
-
-    return run
+    graph = tf.function(placed, autograph=False).get_concrete_function(*specs)
+    return lambda *arrays: graph(*map(tf.constant, arrays))

@@ -6,7 +6,8 @@ from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
 
 Task = Literal["summarize", "translate", "next"]
 PipelineName = Literal[
-    "review", "title", "english-sentence", "headline", "korean-sentence", "korean-morphemes",
+    "review", "title", "english-sentence", "english-line", "headline",
+    "korean-sentence", "korean-morphemes",
     "classic-review", "classic-words", "classic-korean", "classic-english",
 ]  # fmt: skip
 Cell = Literal["lstm", "gru"]
@@ -29,13 +30,14 @@ class TextSpec(Section):
     endings: NonNegativeInt = 0  # stand-ins that tell the network how an unknown word ends
     drop_unknown: bool = False
     drop_stop_words: bool = False
+    lines_in_a_row: PositiveInt = 1  # above 1, a language model learns which line follows which
 
 
 class RecurrentSpec(Section):
     cell: Cell
     embedding: PositiveInt
     hidden: PositiveInt | None = None  # a dense layer before the softmax
-    activation: str | None = None
+    activation: Literal["tanh", "relu", "swish", "gelu", "sigmoid"] | None = None
     tied: bool = False  # the softmax reuses the embedding matrix
     dropout: Rate = 0
     recurrent_dropout: Rate = 0
@@ -72,6 +74,10 @@ class ModelSpec(Section):
     target: TextSpec
     network: LanguageModelSpec | EncoderDecoderSpec = Field(discriminator="kind")
     decoding: DecodingSpec = DecodingSpec()
+
+    @property
+    def sides(self) -> list[str]:
+        return ["source", "target"] if self.source else ["target"]
 
     @property
     def copies(self) -> bool:

@@ -1,132 +1,168 @@
-"""The one reader of users' files: bytes to text, and text to lines or columns."""
+"""The one reader of tables. Rows are streamed, so a table may be larger than memory."""
 
 import contextlib
 import csv
-import gzip
 import io
 import itertools
 import zipfile
-import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
 from pathlib import Path
-
-from charset_normalizer import from_bytes
+from typing import Self
 
 from core.errors import Refusal
+from core.files import read_bytes, stream_lines, suffix_of
+from core.text.cleaning import normalize
 
-ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]  # more than these, and short files are misread
-TABLE_SUFFIXES = {".csv", ".tsv", ".xlsx"}
+TABLE_SUFFIXES = {".csv", ".tsv", ".xlsx", ".xls"}
 TITLE_ROWS = 20  # how far down the header may be
 csv.field_size_limit(2**31 - 1)
 
 Row = list[str]
+Rows = Callable[[], Iterable[Row]]  # each call starts from the top
 Columns = dict[str, list[str]]
+Wanted = Mapping[str, Sequence[str]]  # for each role, the names that its column may have
 
 
-def suffix_of(path: Path) -> str:
-    return Path(path.name.lower().removesuffix(".gz")).suffix
+@dataclass(frozen=True)
+class Table:
+    name: str
+    header: Row
+    places: dict[str, int]  # the column of each role
+    read: Rows
+    is_delimited: bool = False
+
+    @classmethod
+    def of_texts(cls, name: str, texts: Callable[[], Iterable[str]]) -> Self:
+        return cls(name, ["text"], {"text": 0}, lambda: ([text] for text in texts()))
+
+    def __iter__(self) -> Iterator[Row]:
+        count = 0
+        try:
+            for row in self.read():
+                count += 1
+                yield row
+        except csv.Error as error:
+            raise Refusal(
+                "Row {row} of {name} has a stray double quote.", row=count + 1, name=self.name
+            ) from error
+
+    @cached_property
+    def shape(self) -> tuple[int, int]:
+        """Rows, and the cells of the widest. Reading it finds any fault in the file."""
+        count, width = 0, len(self.header)
+        for row in self:
+            count, width = count + 1, max(width, len(row) if any(row[width:]) else 0)
+        return count, width
+
+    def cell(self, row: Row, role: str) -> str:
+        if self.is_delimited and any(row[len(self.header) :]):
+            raise Refusal(
+                "This row has more cells than the header. "
+                "A text that holds the delimiter must be in double quotes."
+            )
+        return row[self.places[role]] if self.places[role] < len(row) else ""
 
 
-def is_table(path: Path) -> bool:
-    return suffix_of(path) in TABLE_SUFFIXES
+def is_table(path: Path, wanted: Wanted) -> bool:
+    """Excel also saves a table as tab-separated .txt, which only its header gives away."""
+    if suffix_of(path) in TABLE_SUFFIXES:
+        return True
+    top = itertools.islice(stream_lines(path), TITLE_ROWS)
+    return any("\t" in line and _places(line.split("\t"), wanted) for line in top)
 
 
-def decode_text(data: bytes, name: str) -> str:
-    guess = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
-    if guess is None or "\0" in (text := str(guess)):
-        raise Refusal(f"{name} is not plain text. Save it as UTF-8 text and try again.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+def read_table(path: Path, wanted: Wanted, optional: Sequence[str] = ()) -> Table:
+    """A role's column is the first of its names that the table has, in any case.
 
-
-def read_text(path: Path) -> str:
-    return decode_text(read_bytes(path), path.name)
-
-
-def lines_of(text: str) -> list[str]:
-    return [line for line in text.split("\n") if line.strip()]
-
-
-def read_columns(
-    path: Path, wanted: Mapping[str, Sequence[str]], optional: Sequence[str] = ()
-) -> Columns:
-    """The cells under each wanted role, whose column is the first of its names that the table has.
-
-    Names match in any case. The header is the first row that holds them, which also settles the
-    delimiter and skips a title above it.
+    The header is the first row that holds them, which also settles the delimiter or the sheet,
+    and skips a title above it. Blank rows are left out.
     """
     required = [role for role in wanted if role not in optional]
-    seen: Row = []
-    for rows in _readings(path):
+    is_workbook, seen = suffix_of(path) == ".xlsx", Row()
+    if suffix_of(path) == ".xls":
+        raise Refusal("{name} is in Excel's old format. Save it as .xlsx.", name=path.name)
+    # Commas come last, since those in a table of one column are part of its text.
+    for rows in _sheets(path) if is_workbook else [partial(_split, path, m) for m in "\t;,"]:
         with contextlib.suppress(csv.Error):  # quotes make no sense under the wrong delimiter
-            for header in itertools.islice(rows, TITLE_ROWS):
+            for above, header in enumerate(itertools.islice(_filled(rows), TITLE_ROWS), 1):
                 places = _places(header, wanted)
                 if all(role in places for role in required):
-                    return _cells(rows, header, places, path.name)
+                    below = partial(_filled, rows, above)
+                    return Table(path.name, header, places, below, not is_workbook)
                 seen = seen or header
+    if not seen:
+        raise Refusal("{name} is empty.", name=path.name)
     missing = next((role for role in required if role not in _places(seen, wanted)), required[0])
     raise Refusal(
-        f"{path.name} has no column named {' or '.join(map(repr, wanted[missing]))}. "
-        + (f"Its first row is: {', '.join(seen)[:200]}" if seen else "It is empty.")
+        "{name} has no column named {names}. Its first row is: {first}",
+        name=path.name,
+        names=" / ".join(map(repr, wanted[missing])),
+        first=", ".join(seen)[:200],
     )
 
 
-def _places(header: Row, wanted: Mapping[str, Sequence[str]]) -> dict[str, int]:
-    titles = [title.strip().casefold() for title in header]
+def read_columns(path: Path, wanted: Wanted, optional: Sequence[str] = ()) -> Columns:
+    """The cells under each role, all at once."""
+    table = read_table(path, wanted, optional)
+    columns: Columns = {role: [] for role in table.places}
+    for number, row in enumerate(table, 1):
+        try:
+            for role, cells in columns.items():
+                cells.append(table.cell(row, role))
+        except Refusal as refusal:
+            raise Refusal(
+                "Row {row} of {name}: {reason}", row=number, name=path.name, reason=refusal
+            ) from None
+    return columns
+
+
+def _places(header: Row, wanted: Wanted) -> dict[str, int]:
+    def plain(titles: Sequence[str]) -> list[str]:
+        return [normalize(title[:200]).casefold() for title in titles]
+
+    titles = plain(header)
     found = {
-        role: [titles.index(name.casefold()) for name in names if name.casefold() in titles]
+        role: [titles.index(name) for name in plain(names) if name in titles]
         for role, names in wanted.items()
     }
     return {role: places[0] for role, places in found.items() if places}
 
 
-def _cells(rows: Iterable[Row], header: Row, places: dict[str, int], name: str) -> Columns:
-    columns: Columns = {role: [] for role in places}
-    number = 0
-    try:
-        for number, row in enumerate(rows, 1):
-            if any(row[len(header) :]):
-                raise Refusal(
-                    f"Row {number} of {name} has more cells than the header. "
-                    "A text that holds the delimiter must be in double quotes."
-                )
-            for role, place in places.items():
-                columns[role].append(row[place] if place < len(row) else "")
-    except csv.Error as error:
-        raise Refusal(f"Row {number + 1} of {name} has a stray double quote.") from error
-    return columns
+def _filled(rows: Rows, skipped: int = 0) -> Iterator[Row]:
+    return itertools.islice((row for row in rows() if any(map(str.strip, row))), skipped, None)
 
 
-def _readings(path: Path) -> Iterator[Iterator[Row]]:
-    """The file's rows as each delimiter, or each sheet, would give them, less the blank ones."""
-    readings: Iterable[Iterable[Row]]
-    if suffix_of(path) == ".xlsx":
-        readings = _sheets(path)
-    else:
-        text = read_text(path)
-        # Commas come last, since those in a table of one column are part of its text.
-        readings = (
-            csv.reader(io.StringIO(text), delimiter=mark, skipinitialspace=True, strict=True)
-            for mark in "\t;,"
-        )
-    for rows in readings:
-        yield (row for row in rows if any(map(str.strip, row)))
+def _split(path: Path, mark: str) -> Iterator[Row]:
+    return csv.reader(stream_lines(path), delimiter=mark, skipinitialspace=True, strict=True)
 
 
-def _sheets(path: Path) -> Iterator[Iterator[Row]]:
+def _sheets(path: Path) -> list[Rows]:
     import openpyxl
 
-    try:
+    @contextlib.contextmanager
+    def undamaged() -> Iterator[None]:
+        try:
+            yield
+        except (zipfile.BadZipFile, KeyError, OSError, SyntaxError, ValueError) as error:
+            raise Refusal(
+                "{name} is not an Excel workbook, or it is damaged.", name=path.name
+            ) from error
+
+    def rows(place: int) -> Iterator[Row]:
+        sheet = book.worksheets[place]
+        sheet.reset_dimensions()  # some programs write a wrong size, which would cut the rows
+        with undamaged():
+            for row in sheet.values:
+                yield list(map(_as_shown, row))
+
+    with undamaged():
         book = openpyxl.load_workbook(io.BytesIO(read_bytes(path)), read_only=True, data_only=True)
-    except (zipfile.BadZipFile, KeyError) as error:
-        raise Refusal(f"{path.name} is not an Excel workbook, or it is damaged.") from error
-    for sheet in book.worksheets:
-        yield (["" if cell is None else str(cell) for cell in row] for row in sheet.values)
+    return [partial(rows, place) for place in range(len(book.worksheets))]
 
 
-def read_bytes(path: Path) -> bytes:
-    try:
-        data = path.read_bytes()
-        return gzip.decompress(data) if path.suffix.lower() == ".gz" else data
-    except (OSError, EOFError, zlib.error) as error:
-        reason = getattr(error, "strerror", None) or error
-        raise Refusal(f"{path.name} cannot be read: {reason}.") from error
+def _as_shown(cell: object) -> str:
+    if isinstance(cell, str | None):
+        return cell or ""
+    return str(cell).removesuffix(" 00:00:00")  # Excel stores a date with a time of day

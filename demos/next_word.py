@@ -1,99 +1,112 @@
 """The Next word tab."""
 
-from typing import Any
+from functools import partial
+from typing import Any, Literal
 
-import gradio as gr
+from pydantic import Field
 
 from core import limits
-from core.library import Library
-from core.tasks.next_word import generate, next_words
+from core.errors import Phrase, attempt
+from core.library import DEFAULTS
+from core.model import Model
+from core.tasks.inside import look_inside
+from core.tasks.next_word import continuation, generate, next_words
+from core.tasks.results import Generation, NextWords
+from core.text.cleaning import normalize
 from core.text.pipelines import PIPELINES
-from demos import common
-from demos.views import neural
+from demos.server.request import Form, Request
+from demos.server.site import OWN_MODEL
+from demos.tab import Slots, Tab
+from demos.views.render import render
 
 EXAMPLES = {"English": ["how to", "i", "trump and the"], "Korean": ["나는 너를", "나", "나 추억"]}
-CORPORA = {"English": "NYT headlines", "Korean": "Korean lyrics"}
-KINDS = {"lstm": "LSTM", "gru": "GRU", "classic": "Classic"}
-ABOUT = (
-    "The Korean models learnt from lyric poetry of about 1920 to 1950, since pop lyrics are in "
-    "copyright, and they write in Okt morphemes. The headline models learnt mostly from open news. "
-    f"Up to {limits.PROMPT_CHARACTERS:,} characters."
-)
+FAMILIES = {"English": "headlines", "Korean": "lyrics"}
+KINDS = {"lstm": "LSTM", "gru": "GRU", "classic": Phrase("Classic")}
 
 
-def build(library: Library, manifests: common.Manifests, opened: Any) -> None:
-    models = _models_by_language(manifests)
-    asking, answer, settings = common.layout()
-    with asking:
-        corpora = [(label, language) for language, label in CORPORA.items()]
-        language = gr.Radio(corpora, value="English", label="Text", show_label=False)
-        # Both rows exist from the start, so the server need not remember which one is shown.
-        choosers = {
-            name: gr.Radio(
-                choices, value=choices[0][1], show_label=False, visible=name == "English"
-            )
-            for name, choices in models.items()
-        }
-        text = gr.Textbox(EXAMPLES["English"][0], label="The first words of a line", max_lines=4)
-        button = gr.Button("Predict and generate", variant="primary")
-        rows, examples = [], []
-        for name, prompts in EXAMPLES.items():
-            with gr.Column(visible=name == "English") as row:
-                examples += common.example_buttons({prompt: prompt for prompt in prompts}, text)
-            rows.append(row)
-    with settings:
-        words = gr.Slider(1, 50, value=10, step=1, label="Words to generate")
-        with gr.Accordion("Sampling", open=False):
-            temperature = gr.Slider(0, 2, value=0, step=0.05, label="Temperature (0 is greedy)")
-            seed = gr.Number(None, label="Seed (empty draws a new one)", precision=0)
-        common.note(ABOUT)
-    with answer:
-        result = common.result_box("next-result")
+class NextWordForm(Form):
+    text: str = EXAMPLES["English"][0]
+    model: str = DEFAULTS["next"]
+    top: int = Field(3, ge=1, le=10)
+    words: int = Field(10, ge=1, le=limits.EXPLAINED_WORDS)
+    strategy: Literal["greedy", "temperature", "top_k", "top_p", "beam"] = "greedy"
+    temperature: float = Field(1, ge=0, le=2)
+    top_k: int = Field(10, ge=1, le=100)
+    top_p: float = Field(0.9, ge=0, le=1)
+    beam: int = Field(4, ge=2, le=10)
+    seed: int = Field(1, ge=0, le=10**15)
+    begin: str = ""
+    picked: str = ""  # the word that was tapped
 
-    def switch(language: str, text: str) -> list[Any]:
-        """An example gives way to the other language's; a visitor's own words stay."""
-        is_own = text.strip() and all(text not in prompts for prompts in EXAMPLES.values())
-        shown = [gr.update(visible=name == language) for name in EXAMPLES]
-        return [text if is_own else EXAMPLES[language][0], *shown, *shown]
-
-    def view(
-        text: str,
-        language: str,
-        english: str,
-        korean: str,
-        words: int,
-        temperature: float,
-        seed: int | None,
-    ) -> str:
-        model = library.load(english if language == "English" else korean, "next")
-        written = generate(model, text, words, temperature, seed)
-        return neural.next_words(next_words(model, text)) + neural.generation(written)
-
-    switched = language.change(
-        switch, [language, text], [text, *choosers.values(), *rows], **common.DIRECT
-    )
-    triggers = [
-        opened,
-        button.click,
-        text.submit,
-        switched.then,
-        words.release,
-        temperature.release,
-        seed.submit,
-    ]
-    triggers += [*examples, *(chooser.change for chooser in choosers.values())]
-    inputs = [text, language, *choosers.values(), words, temperature, seed]
-    common.answer_on(triggers, view, inputs, result)
+    def settings(self) -> dict[str, Any]:
+        """Those of the chosen strategy alone, by the names that `generate` gives them."""
+        drawing = {"temperature", "seed", self.strategy}
+        wanted = {"greedy": set(), "beam": {"beam"}}.get(self.strategy, drawing)
+        return self.model_dump(include={"words", "begin", *wanted})
 
 
-def _models_by_language(manifests: common.Manifests) -> dict[str, list[tuple[str, str]]]:
-    """(label, name) pairs: the shipped kinds first, then a host's own models by name."""
-    models = {
-        language: [(label, f"{family}-{kind}") for kind, label in KINDS.items()]
-        for language, family in {"English": "headlines", "Korean": "lyrics"}.items()
-    }
-    for name, manifest in manifests.items():
-        choices = models[PIPELINES[manifest.model.target.pipeline].language]
-        if manifest.model.task == "next" and all(name != known for _, known in choices):
-            choices.append((name, name))
-    return models
+class NextWordTab(Tab[NextWordForm]):
+    name, title, template, form_type = "next", Phrase("Next word"), "next_word", NextWordForm
+    examples, families, kinds, own = EXAMPLES, FAMILIES, KINDS, OWN_MODEL
+
+    def models(self, request: Request) -> list[str]:
+        return self.site.model_names("next") + [OWN_MODEL] * bool(request.own_model)
+
+    def language_of(self, name: str) -> str:
+        manifest = self.site.manifests.get(name)
+        return PIPELINES[manifest.model.target.pipeline].language if manifest else ""
+
+    async def slots(self, form: NextWordForm, request: Request) -> Slots:
+        return await self.site.short_calls.run(self._slots, form, request)
+
+    def _slots(self, form: NextWordForm, request: Request) -> Slots:
+        model = self._model(form.model, request)
+        predicted = next_words(model, form.text, form.top)
+        result = generate(model, form.text, **form.settings(), with_explanation=True)
+        typed, last = normalize(form.text), result.input[-1].text
+        longer = [typed + continuation(model, last, [[c.token]]) for c in predicted.candidates]
+        show = partial(render, locale=request.locale, form=form, result=result, model=model)
+        slots = {"answer": show("results/next_word", predicted=predicted, longer=longer)}
+        if form.shows("tree"):
+            searched = result
+            if form.strategy != "beam":
+                searched = generate(
+                    model,
+                    form.text,
+                    form.words,
+                    beam=form.beam,
+                    begin=form.begin,
+                    with_explanation=True,
+                )
+            slots["tree"] = show("results/tree", passages=[searched])
+        if form.shows("saw"):
+            slots["saw"] = show("results/saw", passages=[result])
+        if form.shows("cell"):
+            slots["cell"] = show("results/cell", inside=look_inside(model, result.input))
+        if form.shows("compare"):
+            slots["compare"] = show("results/compare", rows=self._comparisons(model, form, request))
+        return slots
+
+    def _model(self, name: str, request: Request) -> Model:
+        if name == OWN_MODEL and (request.own_model or name not in self.site.manifests):
+            return self.site.own_model(request.own_model)
+        return self.site.library.load(name, "next")
+
+    def _comparisons(self, model: Model, form: NextWordForm, request: Request) -> list[list[Any]]:
+        def predicted(name: str) -> NextWords:
+            return next_words(self._model(name, request), form.text, form.top)
+
+        def written(name: str, beam: int = 1) -> Generation:
+            return generate(self._model(name, request), form.text, form.words, beam=beam)
+
+        family = FAMILIES[model.source.pipeline.language]
+        labels = {f"{family}-{kind}": label for kind, label in KINDS.items()}
+        labels.setdefault(form.model, Phrase("Chosen"))
+        return [
+            [(label, name, attempt(predicted, name)) for name, label in labels.items()],
+            [(label, name, attempt(written, name)) for name, label in labels.items()],
+            [
+                (Phrase("Beam search"), form.model, written(form.model, form.beam)),
+                (Phrase("Greedy"), form.model, written(form.model)),
+            ],
+        ]

@@ -1,81 +1,148 @@
-"""The Review summary and Translation tabs, which differ only in their words and their task."""
+"""The Review summary and Translation tabs, which differ only in their words and their models."""
 
+import functools
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from pathlib import Path
+from typing import Literal
 
-import gradio as gr
+from pydantic import Field
 
-from core import limits
-from core.library import Library
+from core.batch import Answerer
+from core.errors import Phrase, attempt
+from core.library import DEFAULTS, for_task
 from core.model import Model
 from core.spec import Task
+from core.tasks.extract import extract
+from core.tasks.inside import look_inside
 from core.tasks.results import Rewriting
-from core.tasks.rewrite import summarize, translate
-from demos import common
-from demos.views import neural
+from core.tasks.rewrite import Steering, rewrite, rewrite_all
+from core.text.cleaning import strip_markup
+from demos.server.request import Form, Request
+from demos.tab import Slots
+from demos.views.render import render
+from demos.whole_file import TableTab
+
+REVIEWS = {
+    Phrase("Coffee"): "This dark roast coffee is smooth and rich, with no bitter aftertaste. "
+    "I drink it every morning.",
+    Phrase("Complaint"): "Not good. I would not buy this again.",
+    Phrase("Guitar"): "These guitar strings sound bright and stay in tune for weeks. "
+    "You cannot beat the price.",
+    Phrase("Mixed"): "The cookies taste fine, but the box was crushed "
+    "and half of them were broken.",
+    Phrase("Sarcasm"): "Wonderful. The charger lasted two whole days. Just what I always wanted.",
+}
+SENTENCES = {
+    Phrase("Everyday"): "나는 어제 친구와 영화를 봤어요.",
+    Phrase("Question"): "지금 어디에 살고 있어요?",
+    Phrase("Three sentences"): "안녕하세요. 저는 학생입니다. 오늘 날씨가 좋네요.",
+    Phrase("Proverb"): "원숭이도 나무에서 떨어진다.",
+}
+Side = tuple[Phrase, str, object]  # of a comparison: a label, a model's name, and its result
 
 
-@dataclass(frozen=True)
-class RewritingTab:
-    task: Task
-    run: Callable[[Model, str, int | None], Rewriting]
-    label: str
-    about: str
-    lines: int
-    examples: dict[str, str]
+class RewritingForm(Form):
+    text: str
+    model: str
+    search: Literal["own", "greedy", "beam"] = "own"
+    beam: int = Field(4, ge=2, le=10)
+    length_penalty: float = Field(1, ge=0, le=3)
+    begin: str = ""
+    verdict: Literal["", "negative", "mixed", "positive"] = ""
+    picked: str = ""  # the word that was tapped
 
-    def build(self, library: Library, manifests: common.Manifests, opened: Any) -> None:
-        asking, answer, settings = common.layout()
-        with asking:
-            first = next(iter(self.examples.values()))
-            text = gr.Textbox(first, label=self.label, lines=self.lines, max_lines=10)
-            button = gr.Button(self.task.capitalize(), variant="primary")
-            examples = common.example_buttons(self.examples, text)
-        with settings:
-            model = common.model_chooser(manifests, self.task)
-            greedy = gr.Checkbox(label="Greedy: take the likeliest word, with no beam search")
-            common.note(self.about)
-        with answer:
-            result = common.result_box(f"{self.task}-result")
-
-        def view(text: str, model: str, greedy: bool) -> str:
-            loaded = library.load(model, self.task)
-            return neural.rewriting(self.run(loaded, text, 1 if greedy else None))
-
-        triggers = [opened, button.click, text.submit, model.change, greedy.change, *examples]
-        common.answer_on(triggers, view, [text, model, greedy], result)
+    def search_settings(self) -> tuple[int | None, float | None]:
+        chosen = self.beam, self.length_penalty
+        return {"own": (None, None), "greedy": (1, None), "beam": chosen}[self.search]
 
 
-REVIEWS = RewritingTab(
-    task="summarize",
-    run=summarize,
-    label="A product review in English",
-    about="An LSTM encoder-decoder reads the start of the review and writes a title. "
-    f"Up to {limits.REVIEW_CHARACTERS:,} characters.",
-    lines=4,
-    examples={
-        "Coffee": "This dark roast coffee is smooth and rich, with no bitter aftertaste. "
-        "I drink it every morning.",
-        "Complaint": "Not good. I would not buy this again.",
-        "Guitar": "These guitar strings sound bright and stay in tune for weeks. "
-        "You cannot beat the price.",
-        "Mixed": "The cookies taste fine, but the box was crushed and half of them were broken.",
-        "Sarcasm": "Wonderful. The charger lasted two whole days. Just what I always wanted.",
-    },
-)
+class ReviewForm(RewritingForm):
+    text: str = next(iter(REVIEWS.values()))
+    model: str = DEFAULTS["summarize"]
 
-TRANSLATION = RewritingTab(
-    task="translate",
-    run=translate,
-    label="A Korean sentence",
-    about="A GRU encoder-decoder, and a toy: it handles short everyday sentences and is often "
-    f"wrong on others. Up to {limits.TRANSLATION_CHARACTERS:,} characters.",
-    lines=1,
-    examples={
-        "Everyday": "나는 어제 친구와 영화를 봤어요.",
-        "Question": "지금 어디에 살고 있어요?",
-        "Three sentences": "안녕하세요. 저는 학생입니다. 오늘 날씨가 좋네요.",
-        "Proverb": "원숭이도 나무에서 떨어진다.",
-    },
-)
+
+class TranslationForm(RewritingForm):
+    text: str = next(iter(SENTENCES.values()))
+    model: str = DEFAULTS["translate"]
+
+
+class RewritingTab(TableTab[RewritingForm]):
+    name: Task
+    template = "rewriting"
+
+    def models(self, request: Request) -> list[str]:
+        return list(dict.fromkeys([DEFAULTS[self.name], *self.site.model_names(self.name)]))
+
+    async def slots(self, form: RewritingForm, request: Request) -> Slots:
+        return await self.site.short_calls.run(self._slots, form, request)
+
+    def answerer(self, form: RewritingForm) -> Callable[[], Answerer]:
+        folder = self.site.library.folder(form.model)
+        return partial(_answerer, folder, self.name, Steering(*form.search_settings()))
+
+    def _slots(self, form: RewritingForm, request: Request) -> Slots:
+        model = self.site.library.load(form.model, self.name)
+        steering = Steering(*form.search_settings(), form.begin, form.verdict or None, explain=True)
+        result = rewrite(model, form.text, steering)
+        show = partial(render, locale=request.locale, form=form, result=result, model=model)
+        slots = {"answer": show("results/rewriting")}
+        for fold in filter(form.shows, ("attention", "tree", "saw")):
+            slots[fold] = show(f"results/{fold}", passages=result.passages)
+        if form.shows("cell"):
+            first = next(passage for passage in result.passages if passage.tokens)
+            slots["cell"] = show("results/cell", inside=look_inside(model, first.input))
+        if form.shows("compare"):
+            slots["compare"] = show("results/compare", rows=self.comparisons(form))
+        return slots
+
+    def comparisons(self, form: RewritingForm) -> list[list[Side]]:
+        tuned, classic = DEFAULTS[self.name], f"{DEFAULTS[self.name]}-classic"
+        beam = Steering(form.beam, form.length_penalty)
+        return [
+            [
+                self._side(Phrase("Tuned"), tuned, form),
+                self._side(Phrase("Classic"), classic, form),
+            ],
+            [
+                self._side(Phrase("Beam search"), form.model, form, beam),
+                self._side(Phrase("Greedy"), form.model, form, Steering(beam=1)),
+            ],
+        ]
+
+    def _side(
+        self, label: Phrase, name: str, form: RewritingForm, steering: Steering | None = None
+    ) -> Side:
+        def answer() -> Rewriting:
+            model = self.site.library.load(name, self.name)
+            return rewrite(model, form.text, steering or Steering())
+
+        return label, name, attempt(answer)
+
+
+class ReviewTab(RewritingTab):
+    name, title, form_type, examples = "summarize", Phrase("Review summary"), ReviewForm, REVIEWS
+
+    def comparisons(self, form: RewritingForm) -> list[list[Side]]:
+        kinds, searches = super().comparisons(form)
+        tuned, classic = (side[1:] for side in kinds)
+        without = self._side(Phrase("Without attention"), "reviews-no-attention", form)
+        picked = attempt(extract, strip_markup(form.text), sentences=1, keywords=0)
+        return [
+            kinds,
+            [(Phrase("With attention"), *classic), without],
+            searches,
+            [(Phrase("Abstractive"), *tuned), (Phrase("Extractive"), "TextRank", picked)],
+        ]
+
+
+class TranslationTab(RewritingTab):
+    name, title = "translate", Phrase("Translation")
+    form_type, examples = TranslationForm, SENTENCES
+
+
+_load = functools.lru_cache(2)(Model.load)  # in the working process
+
+
+def _answerer(folder: Path, task: Task, steering: Steering) -> Answerer:
+    return Answerer(task, partial(rewrite_all, for_task(_load(folder), task), steering=steering))

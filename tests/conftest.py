@@ -1,6 +1,8 @@
+import codecs
 import csv
 import json
 import os
+import re
 import shutil
 import signal
 import socket
@@ -10,6 +12,7 @@ import time
 import urllib.request
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import urlencode
 
 import pytest
 from hypothesis import settings
@@ -88,7 +91,55 @@ def browser():
     if path is None:
         reason = "no Chromium on PATH; install it or set SEQLAB_BROWSER"
         (pytest.fail if os.environ.get("SEQLAB_REQUIRE_BROWSER") else pytest.skip)(reason)
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
+    expect.set_options(timeout=90_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(
+            executable_path=path,
+            args=["--host-resolver-rules=MAP class.test 127.0.0.1", "--no-proxy-server"],
+        )
+
+
+@pytest.fixture
+def visit(browser, server):
+    """Opens the page as a new visitor. There must be no error, and no request beyond the server."""
+    contexts, faults = [], []
+
+    def open_page(address=server, size=(1280, 720), options=(), **query):
+        viewport = dict(zip(("width", "height"), size, strict=True))
+        contexts.append(browser.new_context(viewport=viewport, **dict(options)))
+        page, own = contexts[-1].new_page(), (re.split("/[?#]", address)[0], "data:", "blob:")
+        page.set_default_timeout(90_000)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda entry: entry.type == "error" and faults.append(entry.text))
+        page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
+        page.goto(f"{address}/?{urlencode(query)}" if query else address)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+def settled(page, tab):
+    """The tab's form, once its answer is in."""
+    form = page.locator(f"#{tab}-lab form[aria-busy=false]")
+    form.wait_for()
+    return form
+
+
+def unfold(form, fold):
+    form.locator(f"[data-fold={fold}] > summary").click()
+    return form.locator(f"[data-fold={fold}]")
+
+
+def choose(form, name, value):
+    form.locator(f"label:has([name={name}][value='{value}'])").click()
+
+
+def read_csv(path):
+    assert path.read_bytes().startswith(codecs.BOM_UTF8)  # Excel needs it for Korean
+    with path.open(newline="", encoding="utf-8-sig") as file:
+        return list(csv.reader(file))

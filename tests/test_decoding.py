@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.decoding.consensus import consensus
-from core.decoding.search import Hypothesis, Rules, Step, decode
-from core.decoding.strategies import Beam, Greedy, Sampling
+from core.decoding.rules import Rules
+from core.decoding.search import Hypothesis, Search, Step, Trace, decode
+from core.decoding.strategies import Beam, Greedy, Sampling, best
 
 LETTERS = ".abc"  # the dot ends a line
 END = 0
@@ -26,15 +27,25 @@ tables = st.integers(0, 10**6).map(
 )
 
 
-def search(table, strategy, length_penalty=0.0, **rules):
+def run(table, searches):
     def advance(tokens, state):
         # The state carries each row's text, so that a wrong reordering shows.
         texts = np.array([text + LETTERS[t] for text, t in zip(state[0], tokens, strict=True)])
         marks = np.array([[int(text, 36) if "." not in text else 0] for text in texts], float)
         return Step(np.array([table[text[-1]] for text in texts], np.float32), [texts], marks)
 
-    first = Step(np.array([table["^"]], np.float32), [np.array([""])], np.zeros((1, 1)))
-    return decode(advance, first, strategy, Rules(END, **{"max_words": 6} | rules), length_penalty)
+    rows = len(searches)
+    first = np.array([table["^"]] * rows, np.float32), [np.array([""] * rows)], np.zeros((rows, 1))
+    decode(advance, Step(*first), searches)
+    return searches
+
+
+def new_search(strategy, trace=None, **rules):
+    return Search(strategy, Rules(END, **{"max_words": 6} | rules), trace)
+
+
+def search(table, strategy, length_penalty=0.0, **rules):
+    return run(table, [new_search(strategy, **rules)])[0].ranked(length_penalty)
 
 
 def spell(hypothesis):
@@ -134,3 +145,29 @@ def test_sampling_follows_the_probabilities():
 )
 def test_sampling_is_cut_as_asked(settings, letters):
     assert set(first_letters(**settings)) == set(letters)
+
+
+@given(tables, st.lists(st.tuples(st.integers(1, 4), st.integers(1, 6)), min_size=1, max_size=5))
+def test_searches_in_a_batch_find_what_each_finds_alone(table, settings):
+    together = run(table, [new_search(Beam(width), max_words=n) for width, n in settings])
+    for one, (width, words) in zip(together, settings, strict=True):
+        alone = search(table, Beam(width), max_words=words)
+        assert list(map(spell, one.ranked(0))) == list(map(spell, alone))
+
+
+def test_a_forced_start_is_kept_with_its_own_low_probability_and_the_model_goes_on():
+    [found] = search(TRAP, Greedy(), forced=(3, 2))
+    assert (spell(found), found.probabilities) == ("cb.", pytest.approx((0.1, 0.1, 0.9)))
+
+
+def test_a_trace_holds_the_branches_that_a_beam_dropped():
+    [traced] = run(TRAP, [new_search(Beam(2), Trace())])
+    assert list(map(spell, traced.trace.tried[:7])) == ["a", "b", "c", "b.", "ac", "a.", "ab"]
+    assert traced.trace.options[(1,)] == pytest.approx(TRAP["a"])
+
+
+@given(st.integers(0, 10**6), st.integers(1, 700))
+def test_the_shortcut_to_the_best_finds_what_sorting_does(seed, count):
+    chances = np.random.default_rng(seed).integers(0, 900, (2, 600)).astype("float32")
+    by_sorting = np.argsort(-chances.ravel(), kind="stable")[:count]
+    assert best(chances, count).tolist() == by_sorting.tolist()

@@ -5,6 +5,7 @@ import pytest
 
 from core.documents import read_document
 from core.errors import Refusal
+from core.inputs import read_inputs
 from core.tables import read_columns
 
 TEXTS = ["똠양꿍, 맛있어요", "None", "two\nlines"]
@@ -36,6 +37,22 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, name, content):
     assert texts_in(tmp_path / name) == TEXTS
 
 
+@pytest.mark.parametrize("encoding", ["cp949", "utf-8", "utf-16"])
+def test_korean_that_first_comes_deep_in_a_large_file_is_read_right(tmp_path, encoding):
+    rows = "Id,Text\r\n" + f"1,{'tea ' * 250}\r\n" * 2500 + "2,똠양꿍\r\n"
+    (tmp_path / "a.csv").write_bytes(rows.encode(encoding))
+    texts = texts_in(tmp_path / "a.csv")
+    assert (len(texts), texts[-1]) == (2501, "똠양꿍")
+
+
+def test_excels_unicode_text_is_a_table_and_other_text_is_lines(tmp_path):
+    (tmp_path / "a.txt").write_text("번호\t문장\n1\t안녕\n", "utf-16")
+    (tmp_path / "b.txt").write_text("문장\n안녕\t친구\n", "utf-16")
+    tables = [read_inputs("translate", tmp_path / n, None, None) for n in ("a.txt", "b.txt")]
+    cells = [[table.cell(row, "text") for row in table] for table in tables]
+    assert cells == [["안녕"], ["문장", "안녕\t친구"]]
+
+
 def test_a_workbook(tmp_path):
     book = openpyxl.Workbook()
     for row in [["My reviews"], ["Id", "Text"], *enumerate(TEXTS)]:
@@ -48,11 +65,12 @@ def test_a_workbook(tmp_path):
     ("name", "content", "message"),
     [
         ("a.csv", b"Id,Body\n1,tea", "no column named 'Text'. Its first row is: Id,Body"),
-        ("a.csv", b"Id,Text\n1,tea, hot", "Row 1 of a.csv has more cells"),
+        ("a.csv", b"Id,Text\n1,tea, hot", "Row 1 of a.csv: This row has more cells"),
         ("a.csv", b'Id,Text\n1,"tea\n2,milk\n', "double quote"),
-        ("a.csv", b"", "It is empty"),
+        ("a.csv", b"", "a.csv is empty"),
         ("a.csv", b"\x89PNG\0\0\0\rIHDR\0\x01\x02", "not plain text"),
         ("a.csv.gz", b"Id,Text", "cannot be read"),
+        ("a.xls", b"Id,Text", "Save it as .xlsx"),
         ("a.xlsx", b"Id,Text", "not an Excel workbook"),
     ],
 )

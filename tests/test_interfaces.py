@@ -5,12 +5,14 @@ import json
 import signal
 import subprocess
 import sys
+from dataclasses import asdict
 
 import pytest
 from conftest import ROOT, json_lines, serving, write_csv
 from gradio_client import Client
 
 from core import limits
+from core.tasks.extract import extract
 
 REQUESTS = {
     "summarize": "The tea is stale and tastes of cardboard.",
@@ -126,6 +128,32 @@ def test_light_commands_load_no_heavy_library(arguments):
     imported = {line.split("|")[-1].strip() for line in done.stderr.decode().splitlines()}
     assert done.returncode == 0 and "typer" in imported
     assert not imported & {"tensorflow", "keras", "gradio", "jpype"}
+
+
+def test_steering_gives_the_same_object_by_both_routes(client, seqlab):
+    text = REQUESTS["summarize"]
+    options = ["--begin", "stale", "--beam", 3, "--length-penalty", 2, "--verdict", "mixed"]
+    printed = json.loads(seqlab("summarize", text, *options, "--explain", "--json")[1])
+    assert printed["output"].startswith("Stale") and printed["passages"][0]["explanation"]["tree"]
+    settings = {"begin": "stale", "beam": 3, "length_penalty": 2, "verdict": "mixed"}
+    assert client.predict(text, **settings, explain=True, api_name="/summarize") == printed
+
+
+def test_a_book_gets_the_same_answer_from_its_own_process(client):
+    book = " ".join(f"The whale dived {n} times that day." for n in range(3000))
+    assert client.predict(book, sentences=2, api_name="/extract") == asdict(
+        extract(book, sentences=2)
+    )
+
+
+def test_weights_go_to_the_device_that_is_asked_for_and_answer_alike():
+    lines = run_apart("check", "--device", "CPU:1").stdout.decode().splitlines()
+    assert len(lines) == 4 and all("same words" in line and "; CPU:1 " in line for line in lines)
+
+
+def test_the_check_says_when_there_is_no_such_device(seqlab):
+    code, _, message = seqlab("check", "--device", "GPU:9")
+    assert code == 1 and "sees no GPU:9" in message
 
 
 def test_a_broken_model_spares_the_others_and_ctrl_c_exits(tmp_path):

@@ -49,11 +49,11 @@ def trained_probabilities(learner, sources, targets):
 
 def test_step_by_step_decoding_gives_the_training_graphs_probabilities(case):
     learner, stepper, source, target = case
-    step, decoded = stepper.start(source), []
+    (advance, step), decoded = stepper.start([source]), []
     for token in target[1:]:
         assert step.probabilities.sum() == pytest.approx(1, abs=1e-5)
         decoded.append(step.probabilities[0, token])
-        step = stepper.advance([token], step.state)
+        step = advance([token], step.state)
     assert decoded == pytest.approx(trained_probabilities(learner, [source], [target])[0], rel=1e-3)
 
 
@@ -64,9 +64,34 @@ def test_padding_changes_nothing(case):
         learner, [source + [PAD] * 3, [6] * 7], [target + [PAD] * 2, [6] * 7]
     )
     assert padded[0] == pytest.approx([*alone, 1, 1], rel=1e-3)
-    short, long = stepper.start(source), stepper.start(source + [PAD] * 3)
+    short, long = stepper.start([source])[1], stepper.start([source + [PAD] * 3])[1]
     assert long.probabilities == pytest.approx(short.probabilities, abs=1e-5)
     assert long.attention is None or long.attention[0, 4:].max() == 0
+
+
+def test_beams_of_unequal_width_each_read_their_own_source(case):
+    _, stepper, source, _ = case
+    sources, owners, tokens = [source, [6, 8], [7]], [0, 0, 0, 2], [5, 6, 7, 8]
+    advance, step = stepper.start(sources)
+    together = advance(tokens, [part[owners] for part in step.state]).probabilities
+    for row, owner, token in zip(together, owners, tokens, strict=True):
+        advance, step = stepper.start([sources[owner]])
+        [alone] = advance([token], step.state).probabilities
+        assert row[: len(alone)] == pytest.approx(alone, abs=1e-5)
+        assert not row[len(alone) :].any()
+
+
+def test_the_gates_on_show_are_those_that_make_the_state(case):
+    learner, stepper, *_ = case
+    embed, layer = learner.network.first_layer()
+    outputs, _ = layer.run(embed(np.array([[5, 7, 6]])), layer.blank_state(1), training=False)
+    seen = stepper.look_inside([5, 7, 6])
+    assert seen["output"] == pytest.approx(np.array(outputs[0]), abs=1e-5)
+    if "memory" in seen:
+        remade = seen["show"][2] * np.tanh(seen["memory"][2])
+    else:
+        remade = seen["keep"][2] * seen["output"][1] + (1 - seen["keep"][2]) * seen["candidate"][2]
+    assert remade == pytest.approx(seen["output"][2], abs=1e-5)
 
 
 def test_every_weight_has_a_name_to_be_saved_under(case):

@@ -10,12 +10,12 @@ from core import limits
 from core.errors import Refusal
 from core.library import Library
 from core.tasks.next_word import generate, next_words
-from core.tasks.rewrite import summarize, translate
+from core.tasks.rewrite import rewrite
 from core.text import okt
 from core.training.corpus import is_blocked
 
 MANIFESTS = Library().manifests()[0]
-TASKS = {"summarize": summarize, "translate": translate, "next": generate}
+TASKS = {"summarize": rewrite, "translate": rewrite, "next": generate}
 ENGLISH, KOREAN = "I don't like the taste of this coffee", "나는 너를 사랑해"
 DEFAULTS = ["reviews", "ko-en", "headlines-lstm", "lyrics-lstm"]
 
@@ -104,6 +104,12 @@ def test_text_that_looks_the_same_gets_the_same_result(library, name):
     odd = unicodedata.normalize("NFD", clean).replace("'", "’").replace("t", "ｔ")
     odd = "\ufeff" + odd.replace(" ", "\u200b\xa0") + "\ud800\0 "
     assert ask(library, name, odd) == ask(library, name, clean)
+
+
+def test_all_the_weights_fit_their_budget(library):
+    assert (
+        sum(f.stat().st_size for name in MANIFESTS for f in library.folder(name).iterdir()) < 70e6
+    )
 
 
 def test_a_bad_review_gets_a_negative_title(library):

@@ -3,18 +3,23 @@
 import json
 import shutil
 from itertools import product
+from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 from conftest import json_lines, write_csv
 
-from core.training import fit, metrics
+from core import metrics
+from core.folder import read_manifest
+from core.training import fit
 from core.training.baselines import ngram_guesser
 from core.training.recipe import RECIPES, load_recipe
 from core.training.tones import learn_tone
 from core.training.train import recipe_of
 from core.training.word_vectors import word_vectors
 
+FORMAT_1 = Path(__file__).parent / "format-1"
 SONG = ["red fox runs home", "blue bird sings loud", "old dog sleeps late", "green frog jumps high"]
 TINY = """
 extends = "{base}"
@@ -112,10 +117,55 @@ def test_a_summarizer_learns_to_copy_a_word_that_it_has_never_seen(seqlab, tmp_p
     assert (result["output"], result["verdict"]["token"]) == ("Awful Zorblax", "negative")
 
 
+def test_columns_can_be_named_and_what_is_dropped_is_told(seqlab, tmp_path):
+    lines = [*SONG, SONG[0], "???", "write to ann@example.com", "word " * 40]
+    data = write_csv(tmp_path / "a.csv", [["No", "Verse"], *enumerate(lines)])
+    recipe = recipe_file(tmp_path, "headlines-gru", "layers = [8]", 1)
+    command = ["train", recipe, "--data", data, "--out", tmp_path / "mine"]
+    assert "no column named 'headline'" in seqlab(*command)[2]
+    code, _, told = seqlab(*command, "--target-column", "verse", "--seed", 2)
+    assert code == 0 and "█" in told
+    for reason in ("repeated", "no words", "too long", "obscenity, slurs or personal details"):
+        assert f"Dropped 1 rows: {reason}." in told
+    for plot in ("loss.svg", "lengths.svg"):
+        assert ElementTree.parse(tmp_path / "mine" / plot).getroot().tag.endswith("svg")
+        assert plot in (tmp_path / "mine" / "README.md").read_text()
+
+
+@pytest.mark.parametrize("renames", [1, 2, 3])
+def test_a_kill_while_saving_leaves_a_whole_model(seqlab, song, tmp_path, monkeypatch, renames):
+    command = [*song, tmp_path / "mine", "--epochs", 1, "--overwrite"]
+    shutil.copytree(FORMAT_1 / "lines", tmp_path / "mine")
+    assert seqlab(*command, "--stop-after", "fit")[0] == 0
+    rename, made = Path.rename, []
+
+    def die_after(path, target):
+        made.append(rename(path, target))
+        if len(made) == renames:
+            raise KeyboardInterrupt
+        return made[-1]
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "rename", die_after)
+        assert seqlab(*command)[0] != 0
+    assert seqlab("next", "blue", "--model", tmp_path / "mine")[0] == 0
+    assert seqlab(*command)[0] == 0
+    assert len(read_manifest(tmp_path / "mine").run["history"]) == 1
+
+
+@pytest.mark.parametrize("case", json.loads((FORMAT_1 / "answers.json").read_bytes()), ids=str)
+def test_a_folder_of_format_version_1_opens_and_answers_as_it_did(seqlab, case):
+    name, task, text, expected = case
+    assert recipe_of(read_manifest(FORMAT_1 / name)).data.target_columns
+    assert seqlab(task, text, "--model", FORMAT_1 / name)[:2] == (0, expected + "\n")
+
+
 def test_a_folder_that_is_not_a_model_is_never_replaced(seqlab, song, tmp_path):
     code, _, message = seqlab(*song, tmp_path, "--overwrite")
     assert code and "is not a model" in message
     assert (tmp_path / "song.txt").exists()
+    (tmp_path / "mine.training").mkdir()
+    assert "in the way" in seqlab(*song, tmp_path / "mine", "--restart")[2]
 
 
 @pytest.mark.parametrize(
@@ -153,7 +203,10 @@ def test_a_damaged_model_gets_its_cause_named(seqlab, library, tmp_path, file, d
 def test_every_shipped_model_has_the_recipe_that_made_it(library):
     manifests, faults = library.manifests()
     assert not faults
-    assert set(manifests) == {path.stem for path in RECIPES.glob("*.toml")}
+    assert set(manifests) == {path.stem for path in RECIPES.glob("*.toml")} - {
+        "my-lyrics",
+        "my-lines",
+    }
     for name, manifest in manifests.items():
         assert recipe_of(manifest) == load_recipe(name)
 

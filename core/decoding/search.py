@@ -1,14 +1,18 @@
 """The one decoding loop. A strategy only chooses tokens; the rules only forbid some."""
 
+import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-Floats = NDArray[np.floating[Any]]
+from core.decoding.rules import Rules, Tokens
+from core.decoding.strategies import Beam, Floats, Strategy
+
 State = Sequence[NDArray[Any]]  # each [B, ...], one row for each hypothesis
+RUNNERS_UP = 2  # noted at each step
 
 
 class Step(NamedTuple):
@@ -22,92 +26,92 @@ class Step(NamedTuple):
 Advance = Callable[[Sequence[int], State], Step]
 
 
-@dataclass(frozen=True)
-class Hypothesis:
+class Hypothesis(NamedTuple):
     """An answer in the making. Its probabilities are the network's own, whatever was forbidden."""
 
-    tokens: tuple[int, ...] = ()
+    tokens: Tokens = ()
     probabilities: tuple[float, ...] = ()
     attention: tuple[Floats, ...] = ()
     log_probability: float = 0.0
 
     def extended(self, token: int, step: Step, row: int) -> "Hypothesis":
-        probability = float(step.probabilities[row, token])
+        probability = step.probabilities.item(row, token)
         looked = () if step.attention is None else (step.attention[row],)
         return Hypothesis(
             (*self.tokens, token),
             (*self.probabilities, probability),
             self.attention + looked,
-            self.log_probability + float(safe_log(step.probabilities[row, token])),
+            self.log_probability + math.log(probability),
         )
 
-
-@dataclass(frozen=True)
-class Rules:
-    """Which tokens may come next, and when an answer is complete."""
-
-    end: int
-    max_words: int
-    min_words: int = 1  # in each line
-    banned: Sequence[int] = ()
-    no_repeat: int = 0  # no run of this many tokens comes twice, nor a token twice running
-    many_lines: bool = False  # `end` then breaks a line, and the answer goes on
-    prefix: tuple[int, ...] = ()  # the start of the first line, already written
-
-    def forbidden(self, tokens: tuple[int, ...], vocabulary_size: int) -> list[int]:
-        tokens = self.prefix + tokens
-        never = list(self.banned)
-        if len(tokens) < self.min_words or self.end in tokens[-self.min_words :]:
-            never.append(self.end)
-        if not self.no_repeat:
-            return never
-        lead = self.no_repeat - 1
-        latest = tokens[len(tokens) - lead :]
-        repeats = {tokens[i] for i in range(lead, len(tokens)) if tokens[i - lead : i] == latest}
-        repeats.update(tokens[-1:])
-        # A tiny vocabulary can run out of fresh words, and must then repeat one.
-        return [*never, *repeats] if len(never) + len(repeats) < vocabulary_size else never
-
-    def is_complete(self, tokens: tuple[int, ...]) -> bool:
-        words = len(tokens) - tokens.count(self.end)
-        return words == self.max_words or (tokens[-1] == self.end and not self.many_lines)
+    def score(self, length_penalty: float) -> float:
+        """Every word lowers the log-probability, so without a penalty short answers win."""
+        return self.log_probability / math.pow(len(self.tokens), length_penalty)
 
 
-class Strategy(Protocol):
-    def choose(self, scores: Floats, finished: int) -> list[tuple[int, int]]:
-        """Pick (row, token) pairs by the log-probability [B, V] that each longer answer has."""
+@dataclass
+class Trace:
+    """What a search saw on its way, for drawing it."""
+
+    options: dict[Tokens, Floats] = field(default_factory=dict)  # the probabilities after each
+    tried: list[Hypothesis] = field(default_factory=list)  # those kept, and those that nearly were
 
 
-def decode(
-    advance: Advance, step: Step, strategy: Strategy, rules: Rules, length_penalty: float = 1.0
-) -> list[Hypothesis]:
-    """Go on from `step` until every hypothesis is complete. The best comes first."""
-    live = [Hypothesis()]
-    finished: list[Hypothesis] = []
-    while True:
-        scores = safe_log(step.probabilities)
-        for row, hypothesis in enumerate(live):
-            scores[row, rules.forbidden(hypothesis.tokens, scores.shape[1])] = -np.inf
-            scores[row] += hypothesis.log_probability
+@dataclass
+class Search:
+    """The hunt for one answer."""
 
-        parents, children = [], []
-        for row, token in strategy.choose(scores, len(finished)):
-            child = live[row].extended(token, step, row)
-            if rules.is_complete(child.tokens):
-                finished.append(child)
+    strategy: Strategy
+    rules: Rules
+    trace: Trace | None = None
+    live: list[Hypothesis] = field(default_factory=lambda: [Hypothesis()])
+    finished: list[Hypothesis] = field(default_factory=list)
+
+    def grow(self, step: Step, first_row: int) -> list[int]:
+        """Add one token. Returns the row of `step` that each hypothesis now live grew from."""
+        parents, self.live, rows = self.live, [], []
+        for row, token in self._choose(parents, step, first_row):
+            child = parents[row].extended(token, step, first_row + row)
+            if self.rules.is_complete(child.tokens):
+                self.finished.append(child)
             else:
-                parents.append(row)
-                children.append(child)
-        if not children:
-            return sorted(
-                finished, key=lambda h: -h.log_probability / len(h.tokens) ** length_penalty
-            )
+                self.live.append(child)
+                rows.append(first_row + row)
+        return rows
 
-        live = children
-        step = advance([h.tokens[-1] for h in live], [part[parents] for part in step.state])
+    def _choose(self, live: list[Hypothesis], step: Step, first_row: int) -> list[tuple[int, int]]:
+        probabilities = step.probabilities[first_row : first_row + len(live)]
+        so_far = np.array([hypothesis.log_probability for hypothesis in live])
+        # The chance of each longer answer [rows, V], scaled so that it does not round to zero.
+        chances = probabilities * np.exp(so_far - so_far.max(), dtype=np.float32)[:, None]
+        for row, hypothesis in zip(chances, live, strict=True):
+            row[self.rules.forbidden(hypothesis.tokens, len(row))] = 0
+
+        forced = self.rules.forced[len(live[0].tokens) :]
+        chosen = [(0, forced[0])] if forced else self.strategy.choose(chances, len(self.finished))
+        if self.trace:
+            near = [] if forced else Beam(len(chosen) + RUNNERS_UP).choose(chances, 0)
+            self.trace.options.update(zip((h.tokens for h in live), probabilities, strict=True))
+            self.trace.tried += [
+                live[row].extended(token, step, first_row + row)
+                for row, token in dict.fromkeys(chosen + near)
+            ]
+        return chosen
+
+    def ranked(self, length_penalty: float = 1.0) -> list[Hypothesis]:
+        return sorted(self.finished, key=lambda hypothesis: -hypothesis.score(length_penalty))
 
 
-def safe_log(probabilities: Any) -> Floats:
-    """A probability that rounded to zero stays choosable, unlike a forbidden token."""
-    logs: Floats = np.log(np.maximum(probabilities, np.float32(1e-30)))
-    return logs
+def decode(advance: Advance, step: Step, searches: Sequence[Search]) -> None:
+    """Go on from `step`, which has a row for each search, until every hypothesis is complete."""
+    while True:
+        parents, first_row = [], 0
+        for search in searches:
+            rows = len(search.live)
+            parents += search.grow(step, first_row)
+            first_row += rows
+        searches = [search for search in searches if search.live]
+        if not searches:
+            return
+        last_tokens = [hypothesis.tokens[-1] for search in searches for hypothesis in search.live]
+        step = advance(last_tokens, [part[parents] for part in step.state])

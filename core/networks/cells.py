@@ -13,16 +13,24 @@ from core.spec import RecurrentSpec
 
 class Cell(keras.layers.Layer):
     gates: int
-    states: int
+    carried: tuple[str, ...]  # the values of one step that the next step gets
 
     def __init__(self, units: int, drops_state: bool) -> None:
         super().__init__()
         self.output_size = units
-        self.state_size = [units] * (self.states + drops_state)  # a dropout mask rides along
+        self.state_size = [units] * (len(self.carried) + drops_state)  # a dropout mask rides along
         self.recurrent_kernel = self.add_weight(
             (units, self.gates * units), "orthogonal", name="recurrent_kernel"
         )
         self.built = True
+
+    def step(self, from_input: Tensor, state: State) -> dict[str, Tensor]:
+        """Read one word. Returns every gate and the new state, each [B, units]."""
+        raise NotImplementedError
+
+    def call(self, from_input: Tensor, state: State) -> tuple[Tensor, State]:
+        values, mask = self.step(from_input, state), state[len(self.carried) :]
+        return values["output"], [*(values[name] for name in self.carried), *mask]
 
     def from_output(self, output: Tensor, dropout_mask: State) -> Tensor:
         """What the previous output [B, units] adds to the gates [B, gates * units]."""
@@ -34,29 +42,30 @@ class Cell(keras.layers.Layer):
 class LSTMCell(Cell):
     """Hochreiter and Schmidhuber 1997."""
 
-    gates, states = 4, 2
+    gates, carried = 4, ("output", "memory")
 
-    def call(self, from_input: Tensor, state: State) -> tuple[Tensor, State]:
+    def step(self, from_input: Tensor, state: State) -> dict[str, Tensor]:
         output, memory, *mask = state
         write, forget, candidate, show = ops.split(
             from_input + self.from_output(output, mask), 4, -1
         )
-        # Adding 1 makes a new cell remember by default.
-        memory = ops.sigmoid(forget + 1) * memory + ops.sigmoid(write) * ops.tanh(candidate)
-        output = ops.sigmoid(show) * ops.tanh(memory)
-        return output, [output, memory, *mask]
+        forget = ops.sigmoid(forget + 1)  # adding 1 makes a new cell remember by default
+        write, show = ops.sigmoid(write), ops.sigmoid(show)
+        memory = forget * memory + write * ops.tanh(candidate)
+        output = show * ops.tanh(memory)
+        return {"forget": forget, "write": write, "show": show, "memory": memory, "output": output}
 
 
 class GRUCell(Cell):
     """Cho et al. 2014."""
 
-    gates, states = 3, 1
+    gates, carried = 3, ("output",)
 
     def __init__(self, units: int, drops_state: bool) -> None:
         super().__init__(units, drops_state)
         self.recurrent_bias = self.add_weight((3 * units,), "zeros", name="recurrent_bias")
 
-    def call(self, from_input: Tensor, state: State) -> tuple[Tensor, State]:
+    def step(self, from_input: Tensor, state: State) -> dict[str, Tensor]:
         output, *mask = state
         keep_x, reset_x, candidate_x = ops.split(from_input, 3, -1)
         keep_h, reset_h, candidate_h = ops.split(
@@ -65,7 +74,7 @@ class GRUCell(Cell):
         keep, reset = ops.sigmoid(keep_x + keep_h), ops.sigmoid(reset_x + reset_h)
         candidate = ops.tanh(candidate_x + reset * candidate_h)
         output = candidate + keep * (output - candidate)
-        return output, [output, *mask]
+        return {"keep": keep, "reset": reset, "candidate": candidate, "output": output}
 
 
 CELLS: dict[str, type[Cell]] = {"lstm": LSTMCell, "gru": GRUCell}
@@ -87,7 +96,7 @@ class Recurrent(keras.layers.Layer):
 
     def blank_state(self, batch_size: Tensor) -> State:
         cell = self.loop.cell
-        return [ops.zeros((batch_size, cell.output_size)) for _ in range(cell.states)]
+        return [ops.zeros((batch_size, cell.output_size)) for _ in cell.carried]
 
     def run(
         self, inputs: Tensor, state: State, training: bool, mask: Tensor | None = None
@@ -99,9 +108,13 @@ class Recurrent(keras.layers.Layer):
             state = [*state, self.state_dropout(ops.ones_like(state[0]), training=training)]
         if inputs.shape[1] == 1 and mask is None:
             output, state = cell(ops.squeeze(from_input, 1), state)
-            return ops.expand_dims(output, 1), state[: cell.states]
+            return ops.expand_dims(output, 1), state[: len(cell.carried)]
         outputs, *state = self.loop(from_input, initial_state=state, mask=mask)
-        return outputs, state[: cell.states]
+        return outputs, state[: len(cell.carried)]
+
+    def look_inside(self, inputs: Tensor, state: State) -> dict[str, Tensor]:
+        """The cell's own values for one word [B, 1, width]."""
+        return dict(self.loop.cell.step(ops.squeeze(self.to_gates(inputs), 1), state))
 
 
 def by_layer(stack: list[Recurrent], state: State) -> list[tuple[Recurrent, State]]:

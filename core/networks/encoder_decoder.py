@@ -3,11 +3,22 @@
 After Sutskever et al. 2014, Bahdanau et al. 2015, Luong et al. 2015 and See et al. 2017.
 """
 
+from collections.abc import Callable
+from functools import partial
+
 import keras
 from keras import ops
 
 from core.networks.cells import Recurrent, by_layer
-from core.networks.layers import Prediction, State, StepDense, Tensor, WordScorer, word_embedding
+from core.networks.layers import (
+    Prediction,
+    Start,
+    State,
+    StepDense,
+    Tensor,
+    WordScorer,
+    word_embedding,
+)
 from core.spec import EncoderDecoderSpec
 from core.text.vocabulary import PAD, UNKNOWN
 
@@ -27,7 +38,7 @@ class EncoderDecoder(keras.layers.Layer):
         self.scorer = WordScorer(spec, target_size)
         self.built = True
 
-    def start(self, source: Tensor, training: bool = False) -> State:
+    def start(self, source: Tensor, training: bool = False) -> Start:
         """Encode source [B, S]. The decoder's first layer starts where the encoder ended."""
         batch_size, mask = ops.shape(source)[0], ops.not_equal(source, PAD)
         memory = _embed(self.source_embedding or self.embedding, source)  # [B, S, embedding]
@@ -41,28 +52,42 @@ class EncoderDecoder(keras.layers.Layer):
                 memory = ops.concatenate([memory, ops.flip(backward, 1)], -1)
                 last = [ops.concatenate(ends, -1) for ends in zip(last, first, strict=True)]
         upper = [zeros for layer in self.decoder[1:] for zeros in layer.blank_state(batch_size)]
-        return [source, memory, *last, *upper]
+        return [source, memory], [*last, *upper]
 
-    def advance(self, tokens: Tensor, state: State, training: bool = False) -> Prediction:
+    def advance(self, tokens: Tensor, start: Start, training: bool = False) -> Prediction:
         """Read tokens [B, T]: whole targets in training, one word at a time in decoding."""
-        source, memory, *carried = state
+        (source, memory), state = start
         features = _embed(self.embedding, tokens)  # [B, T, embedding]
         context, attention = None, None
-        new_state = [source, memory]
-        for layer, before in by_layer(self.decoder, carried):
+        new_state: State = []
+        for layer, before in by_layer(self.decoder, state):
             features, after = layer.run(features, before, training)  # [B, T, units]
             new_state += after
             if self.attention and context is None:  # the first layer looks, for all the layers
-                context, attention = self.attention(
-                    [self.query(features) if self.query else features, memory],
-                    mask=[None, ops.not_equal(source, PAD)],
-                    return_attention_scores=True,
-                )  # [B, T, units], [B, T, S]
+                context, attention = self._look(features, source, memory)
             if context is not None:
                 features = ops.concatenate([features, context], -1)
         logits = self.scorer.score(features, self.embedding, training)
         copy_chance = self.copy_gate(features) if self.copy_gate else None
         return Prediction(logits, new_state, attention, copy_chance)
+
+    def _look(self, features: Tensor, source: Tensor, memory: Tensor) -> tuple[Tensor, Tensor]:
+        """The context [B, T, units] and the attention [B, T, S] that makes it from the memory."""
+        assert self.attention is not None
+        queries = self.query(features) if self.query else features
+        batch_size, steps, units = ops.shape(queries)
+        # In a beam, neighbouring rows share one source, and look at it together.
+        context, attention = self.attention(
+            [ops.reshape(queries, (ops.shape(memory)[0], -1, units)), memory],
+            mask=[None, ops.not_equal(source, PAD)],
+            return_attention_scores=True,
+        )
+        context = ops.reshape(context, (batch_size, steps, units))
+        return context, ops.reshape(attention, (batch_size, steps, -1))
+
+    def first_layer(self) -> tuple[Callable[[Tensor], Tensor], Recurrent]:
+        """What the typed words meet first."""
+        return partial(_embed, self.source_embedding or self.embedding), self.encoder[0]
 
 
 def _embed(embedding: keras.layers.Embedding, ids: Tensor) -> Tensor:

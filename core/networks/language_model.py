@@ -1,10 +1,12 @@
 """A recurrent language model: embedding, LSTM or GRU layers, and a softmax over the next word."""
 
+from collections.abc import Callable
+
 import keras
 from keras import ops
 
 from core.networks.cells import Recurrent, by_layer
-from core.networks.layers import Prediction, State, Tensor, WordScorer, word_embedding
+from core.networks.layers import Prediction, Start, State, Tensor, WordScorer, word_embedding
 from core.spec import LanguageModelSpec
 
 
@@ -16,15 +18,21 @@ class LanguageModel(keras.layers.Layer):
         self.scorer = WordScorer(spec, vocabulary_size)
         self.built = True
 
-    def start(self, source: Tensor, training: bool = False) -> State:
+    def start(self, source: Tensor, training: bool = False) -> Start:
         """There is no source to read, so every line starts from zeros."""
-        return [zeros for layer in self.stack for zeros in layer.blank_state(ops.shape(source)[0])]
+        batch_size = ops.shape(source)[0]
+        return [], [zeros for layer in self.stack for zeros in layer.blank_state(batch_size)]
 
-    def advance(self, tokens: Tensor, state: State, training: bool = False) -> Prediction:
+    def advance(self, tokens: Tensor, start: Start, training: bool = False) -> Prediction:
         """Read tokens [B, T]: whole lines in training, one word at a time in decoding."""
+        _, state = start
         features = self.embedding(tokens)  # [B, T, embedding]
         new_state: State = []
         for layer, before in by_layer(self.stack, state):
             features, after = layer.run(features, before, training)  # [B, T, units]
             new_state += after
         return Prediction(self.scorer.score(features, self.embedding, training), new_state)
+
+    def first_layer(self) -> tuple[Callable[[Tensor], Tensor], Recurrent]:
+        """What the typed words meet first."""
+        return self.embedding, self.stack[0]

@@ -11,7 +11,9 @@ from keras import ops
 from core.spec import RecurrentSpec
 
 Tensor = Any  # of whichever backend Keras runs on
-State = list[Tensor]  # each [B, ...]
+State = list[Tensor]  # each [B, units]
+# What a network starts from: the context, which no step changes, and the state of its layers.
+Start = tuple[list[Tensor], State]
 
 
 class Prediction(NamedTuple):
@@ -50,7 +52,13 @@ class WordScorer(keras.layers.Layer):
         self.untied = None if spec.tied else StepDense(vocabulary_size)
         if spec.tied:
             self.bias = self.add_weight((vocabulary_size,), "zeros", name="bias")
+        self._word_kernel: Tensor | None = None
         self.built = True
+
+    def fix(self, embedding: keras.layers.Embedding) -> None:
+        """When training is over, a tied matrix is transposed once and not at every step."""
+        if not self.untied:
+            self._word_kernel = ops.transpose(embedding.embeddings)
 
     def score(self, features: Tensor, embedding: keras.layers.Embedding, training: bool) -> Tensor:
         features = self.dropout(features, training=training)
@@ -58,4 +66,6 @@ class WordScorer(keras.layers.Layer):
             features = self.hidden(features)
         if self.untied:
             return self.untied(features)
-        return at_every_step(features, ops.transpose(embedding.embeddings), self.bias)
+        fixed = self._word_kernel
+        kernel = ops.transpose(embedding.embeddings) if fixed is None else fixed
+        return at_every_step(features, kernel, self.bias)

@@ -1,54 +1,105 @@
 """A network compiled for decoding: NumPy in, NumPy out, one token at a time."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from keras import ops
 
 from core import runtime
-from core.decoding.search import State, Step
+from core.decoding.search import Advance, State, Step
+from core.decoding.strategies import Floats
 from core.networks.build import Network
-from core.networks.encoder_decoder import EncoderDecoder
 from core.networks.layers import Tensor
-from core.text.vocabulary import PAD, START
+from core.text.vocabulary import PAD, START, padded
+
+LEAST = 1e-30  # a word whose probability rounded to zero could never be chosen
+IDS = (None,), "int32"
 
 
 class Stepper:
     """Holds nothing of any request, so every thread can share it."""
 
     def __init__(self, network: Network) -> None:
-        def advance(tokens: Tensor, *state: Tensor) -> list[Tensor]:
-            logits, new_state, attention, copy_chance = network.advance(tokens, list(state))
-            extras = [extra[:, 0] for extra in (attention, copy_chance) if extra is not None]
-            return [ops.softmax(logits[:, 0]), *new_state, *extras]
+        self.device = runtime.device_of(network.weights)
+        compiled = partial(runtime.compile_function, device=self.device)
+        self._start = compiled(network.start, [((None, None), "int32")])
+        context, carried = self._start(padded([[START]]))
 
-        self._start = runtime.compile_function(network.start, [((None, None), "int32")])
-        state = self._start([np.ones((1, 1), np.int32)])
-        shapes: list[tuple[int | None, ...]] = [(None, *part.shape[1:]) for part in state]
-        if isinstance(network, EncoderDecoder):  # the source and its memory have any length
-            shapes[:2] = (None, None), (None, None, shapes[1][-1])
-        self._advance = runtime.compile_function(
-            advance,
-            [((None, 1), "int32"), *zip(shapes, (part.dtype.name for part in state), strict=True)],
+        def advance(tokens: Tensor, sources: Tensor, *parts: Tensor) -> list[Tensor]:
+            in_use = [ops.take(part, sources, axis=0) for part in parts[: len(context)]]
+            state = in_use, list(parts[len(context) :])
+            logits, after, attention, copy_chance = network.advance(tokens[:, None], state)
+            written = ops.softmax(ops.squeeze(logits, 1))
+            extras = [] if attention is None else [attention[:, 0]]
+            if copy_chance is not None:
+                written *= 1 - copy_chance[:, 0]
+                extras.append(copy_chance[:, 0] * extras[0])
+            return [ops.maximum(written, LEAST), *after, *extras]
+
+        any_source = [((None, None, *part.shape[2:]), part.dtype.name) for part in context]
+        any_rows = [((None, part.shape[1]), "float32") for part in carried]
+        self._advance = compiled(advance, [IDS, IDS, *any_source, *any_rows])
+
+        embed, layer = network.first_layer()
+        self._blank = [np.asarray(zeros) for zeros in layer.blank_state(1)]
+        self._carried_names = layer.loop.cell.carried
+        self._look_inside = compiled(
+            lambda token, *state: layer.look_inside(embed(token[:, None]), list(state)),
+            [IDS, *((zeros.shape, "float32") for zeros in self._blank)],
         )
-        self.advance([START], state)  # the first run optimizes the graph
+        self.start()  # the first run optimizes each graph
+        self.look_inside([START])
 
-    def start(self, source: Sequence[int] = (PAD,)) -> Step:
-        """Read the source, if the network has an encoder, and predict the first word."""
-        return self.advance([START], self._start([np.array([source], np.int32)]))
+    def start(self, sources: Sequence[Sequence[int]] = ((PAD,),)) -> tuple[Advance, Step]:
+        """Read the sources, if the network has an encoder, and predict a first word for each."""
+        ids = padded(sources)
+        context, carried = self._start(ids)  # the context stays on the device, once for all beams
+        advance = partial(self._step, ids, context)
+        owners = np.arange(len(ids), dtype=np.int32)  # the source that each row answers
+        return advance, advance([START] * len(ids), [owners, *map(np.asarray, carried)])
 
-    def advance(self, tokens: Sequence[int], state: State) -> Step:
-        probabilities, *rest = self._advance([np.array(tokens, np.int32)[:, None], *state])
-        state, extras = rest[: len(state)], rest[len(state) :]
+    def _step(
+        self, ids: np.ndarray, context: list[Tensor], tokens: Sequence[int], state: State
+    ) -> Step:
+        owners, *carried = state
+        sources, seats, taken = _seating(owners)
+        seated = [part[seats] for part in (np.array(tokens, np.int32), *carried)]
+        outputs = self._advance(seated[0], sources, *context, *seated[1:])
+        probabilities, *rest = (np.asarray(output)[taken] for output in outputs)
+        carried, extras = rest[: len(carried)], rest[len(carried) :]
         if len(extras) == 2:
-            probabilities = _with_copies(probabilities, state[0], *extras)
-        return Step(probabilities, state, extras[0] if extras else None)
+            probabilities = _with_copies(probabilities, ids[owners], extras[1])
+        return Step(probabilities, [owners, *carried], extras[0] if extras else None)
+
+    def look_inside(self, tokens: Sequence[int]) -> dict[str, Floats]:
+        """Each gate and state [T, units] of the first layer that reads these tokens."""
+        state, steps = self._blank, []
+        for token in tokens:
+            steps.append(self._look_inside(np.array([token], np.int32), *state))
+            state = [steps[-1][name] for name in self._carried_names]
+        return {name: np.concatenate([step[name] for step in steps]) for name in steps[0]}
 
 
-def _with_copies(written: Tensor, source: Tensor, attention: Tensor, copy_chance: Tensor) -> Tensor:
+def _seating(owners: np.ndarray) -> tuple[np.ndarray, np.ndarray | slice, np.ndarray | slice]:
+    """The network wants as many rows for one source as for the next, so a narrow beam is padded.
+
+    Returns the sources in use, the row for each seat, and the seats that are not padding.
+    """
+    if owners[0] == owners[-1]:
+        return owners[:1], slice(None), slice(None)
+    sources, first_rows, counts = np.unique(owners, return_index=True, return_counts=True)
+    places = np.arange(counts.max())
+    taken = places < counts[:, None]  # [sources, seats]
+    seats = first_rows[:, None] + places * taken
+    return sources, seats.ravel(), slice(None) if taken.all() else taken.ravel()
+
+
+def _with_copies(written: Floats, source: np.ndarray, copied: Floats) -> Floats:
     """A word's chance is that of writing it, plus that of copying it from wherever it stands."""
-    batch_size, vocabulary_size = written.shape
-    mixed = np.zeros((batch_size, max(vocabulary_size, source.max() + 1)), np.float32)
-    mixed[:, :vocabulary_size] = (1 - copy_chance) * written
-    np.add.at(mixed, (np.arange(batch_size)[:, None], source), copy_chance * attention)
+    rows, size = written.shape
+    lent = np.zeros((rows, max(0, source.max() + 1 - size)), np.float32)
+    mixed = np.concatenate([written, lent], axis=1)
+    places = source + mixed.shape[1] * np.arange(rows)[:, None]
+    np.add.at(mixed.ravel(), places.ravel(), np.maximum(copied, LEAST).ravel())
     return mixed

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 
-from core.errors import Refusal
+from core import limits
+from core.errors import Phrase, Refusal
+from core.files import lines_of
 from core.model import Model
 from core.text.cleaning import normalize
 from core.text.korean import HANGUL
@@ -11,39 +13,70 @@ from core.text.tokenizer import Word
 
 LETTER = re.compile(r"[^\W\d_]")
 SCRIPTS = {"Korean": HANGUL, "English": re.compile("[A-Za-z]")}
+FEWEST_LINES = 4  # to train on
 FOREIGN_SHARE = 0.8  # below this share of words, a text is mixed, and is accepted
+LANGUAGES = {"English": Phrase("English"), "Korean": Phrase("Korean")}
 WHERE_TO_GO = {
-    "Korean": "For Korean, use the Translation tab, the TextRank tab, or the Next word tab with "
-    "a lyrics model.",
-    "English": "For English, use the Review summary tab, the TextRank tab, or the Next word tab "
-    "with a headlines model.",
+    "Korean": Phrase(
+        "For Korean, use the Translation tab, the TextRank tab, or the Next word tab with "
+        "a lyrics model."
+    ),
+    "English": Phrase(
+        "For English, use the Review summary tab, the TextRank tab, or the Next word tab "
+        "with a headlines model."
+    ),
 }
 
 
-def checked_text(text: object, limit: int, wanted: str) -> str:
+def checked_text(text: object, limit: int, wanted: Phrase) -> str:
     """The text, normalized. `wanted` says what to type, such as "a review"."""
     if not isinstance(text, str | None):
-        raise Refusal(f"The input must be text. Type {wanted}.")
+        raise Refusal("The input must be text. Type {wanted}.", wanted=wanted)
     # Decomposed Hangul is up to three times as long, and must meet the same limit.
     too_long = len(text or "") > 3 * limit or len(clean := normalize(text or "")) > limit
     if too_long:
-        raise Refusal(f"The text is too long: the limit is {limit:,} characters.")
+        raise Refusal("The text is too long: the limit is {most:,} characters.", most=limit)
     if not clean:
-        raise Refusal(f"The text is empty. Type {wanted}.")
+        raise Refusal("The text is empty. Type {wanted}.", wanted=wanted)
     if not LETTER.search(clean):
-        raise Refusal(f"The text has no words, only symbols or numbers. Type {wanted}.")
+        raise Refusal(
+            "The text has no words, only symbols or numbers. Type {wanted}.", wanted=wanted
+        )
     return clean
+
+
+def checked_lines(text: str) -> list[str]:
+    text = checked_text(text, limits.TRAINING_CHARACTERS, Phrase("some lyrics or other lines"))
+    lines = lines_of("\n".join(text.splitlines()))
+    if len(lines) < FEWEST_LINES:
+        raise Refusal("Give at least {count} lines, each on a line of its own.", count=FEWEST_LINES)
+    if not any(script.search(text) for script in SCRIPTS.values()):
+        raise Refusal("The text must be in Korean or English.")
+    return lines
+
+
+def checked_words(begin: object) -> str:
+    """The words that an answer is to begin with. Empty lines count, so they are kept."""
+    most = limits.BEGIN_CHARACTERS
+    if not isinstance(begin, str) or len(begin) > most:
+        raise Refusal("Give the first words as text of up to {most:,} characters.", most=most)
+    return "\n".join(map(normalize, begin.split("\n")))
 
 
 def check_language(text: str, model: Model) -> None:
     language = model.source.pipeline.language
     other = "Korean" if language == "English" else "English"
+    if not SCRIPTS[other].search(text):
+        return
     words = [word for word in text.split() if LETTER.search(word)]
     foreign = sum(bool(SCRIPTS[other].search(w)) and not SCRIPTS[language].search(w) for w in words)
     if foreign >= FOREIGN_SHARE * len(words):
         raise Refusal(
-            f"This looks like {other}, but the model '{model.name}' reads {language}. "
-            + WHERE_TO_GO[other]
+            "This looks like {other}, but the model '{model}' reads {language}. {advice}",
+            other=LANGUAGES[other],
+            model=model.name,
+            language=LANGUAGES[language],
+            advice=WHERE_TO_GO[other],
         )
 
 
@@ -56,9 +89,13 @@ def check_known(words: Sequence[Word], model: Model) -> None:
         return
     if not any(LETTER.search(word.text) for word in words):
         raise Refusal("No words are left once the text is cleaned. Type some whole words.")
-    dropped = any(word.status == "dropped" for word in words)
+    names = {"model": model.name, "language": LANGUAGES[model.source.pipeline.language]}
+    if any(word.status == "dropped" for word in words):
+        raise Refusal(
+            "The model '{model}' knows none of these words, as it drops stop words such as 'the' "
+            "and 'not'. Try other {language} words.",
+            **names,
+        )
     raise Refusal(
-        f"The model '{model.name}' knows none of these words"
-        + (", as it drops stop words such as 'the' and 'not'" if dropped else "")
-        + f". Try other {model.source.pipeline.language} words."
+        "The model '{model}' knows none of these words. Try other {language} words.", **names
     )

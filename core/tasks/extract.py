@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from core import limits
-from core.errors import Refusal
+from core.errors import Phrase, Refusal
 from core.tasks.checks import checked_text
 from core.text.cleaning import normalize
 from core.text.sentences import split_sentences
@@ -84,12 +84,13 @@ def extract(
     )
     keywords = limits.KEYWORDS.whole(keywords)
     if not isinstance(ranking, str) or ranking not in RANKINGS:
-        raise Refusal(f"There is no such ranking. Choose from: {', '.join(RANKINGS)}.")
+        raise Refusal("There is no such ranking. Choose from: {names}.", names=", ".join(RANKINGS))
     if not isinstance(stop_words, str) or len(stop_words) > limits.STOP_WORD_CHARACTERS:
         raise Refusal(
-            f"Give stop words as text of up to {limits.STOP_WORD_CHARACTERS:,} characters."
+            "Give stop words as text of up to {most:,} characters.",
+            most=limits.STOP_WORD_CHARACTERS,
         )
-    text = checked_text(text, limits.DOCUMENT_CHARACTERS, "a few sentences")
+    text = checked_text(text, limits.DOCUMENT_CHARACTERS, Phrase("a few sentences"))
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     language = _language(text, language)
     texts, paragraph_starts = _sentences(text, language, RANKINGS[ranking].splits_after_quote)
@@ -128,14 +129,18 @@ def _language(text: str, asked: str) -> str:
     if asked == "auto":
         language = "korean" if is_korean else "english"
     elif language is None:
-        raise Refusal(f"There is no such language. Choose from: auto, {', '.join(LANGUAGES)}.")
+        raise Refusal(
+            "There is no such language. Choose from: auto, {names}.", names=", ".join(LANGUAGES)
+        )
     elif language == "korean" and not korean_words:
         raise Refusal("This text has no Korean. Set the language to auto, or to its own.")
     elif language != "korean" and korean_words > len(text.split()) / 2:
         raise Refusal("This looks like Korean. Set the language to auto or korean.")
     if language == "korean" and len(text) > limits.KOREAN_DOCUMENT_CHARACTERS:
         most = limits.KOREAN_DOCUMENT_CHARACTERS
-        raise Refusal(f"The text is too long: the limit for Korean is {most:,} characters.")
+        raise Refusal(
+            "The text is too long: the limit for Korean is {most:,} characters.", most=most
+        )
     return language
 
 
@@ -146,10 +151,8 @@ def _sentences(text: str, language: str, after_quote: bool) -> tuple[list[str], 
         for span in split_sentences(text, LANGUAGES[language], after_quote)
         if WORD.search(text, span.start, span.end)
     ]
-    if len(spans) > limits.DOCUMENT_SENTENCES:
-        raise Refusal(
-            f"The text is too long: the limit is {limits.DOCUMENT_SENTENCES:,} sentences."
-        )
+    if len(spans) > (most := limits.DOCUMENT_SENTENCES):
+        raise Refusal("The text is too long: the limit is {most:,} sentences.", most=most)
     texts = [" ".join(text[start:end].split()) for start, end, _ in spans]
     return texts, [span.starts_paragraph for span in spans]
 

@@ -2,36 +2,38 @@
 
 import secrets
 from collections.abc import Sequence
+from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
 from core import limits
-from core.decoding.search import Rules, State, Step, Strategy, decode
-from core.decoding.strategies import Beam, Greedy, Sampling, best
-from core.errors import Refusal
+from core.decoding.rules import Rules
+from core.decoding.search import Advance, Search, State, Step, Trace, decode
+from core.decoding.strategies import Beam, Greedy, Sampling, Strategy
+from core.errors import Phrase, Refusal
 from core.model import Model
-from core.tasks.checks import check_known, check_language, checked_text
+from core.tasks.checks import check_known, check_language, checked_text, checked_words
+from core.tasks.explain import Spelling, explain
 from core.tasks.results import Generation, NextWords, Token
 from core.text.tokenizer import Word, ids_of
 from core.text.vocabulary import END, START
 
 COLDEST = 1e-4  # below this temperature, sampling is greedy in all but rounding
+UNSURE_BELOW = 0.05  # the probability of the likeliest word, or of the line's end
+WANTED = {
+    "English": Phrase("the first English words of a line"),
+    "Korean": Phrase("the first Korean words of a line"),
+}
 
 
 def next_words(model: Model, text: str, top: int = 3) -> NextWords:
     top = limits.TOP.whole(top)
-    _, words, step = _read_prompt(model, text)
-    candidates = [
-        Token(model.vocabulary.tokens[token], float(step.probabilities[0, token]))
-        for token in likeliest_words(model, step, top)
-    ]
+    _, words, _, step = _read_prompt(model, text)
+    candidates = Spelling(model.vocabulary).likeliest(step.probabilities[0], top)
     end_probability = float(step.probabilities[0, END])
-    return NextWords(candidates[0].token, model.name, words, candidates, end_probability)
-
-
-def likeliest_words(model: Model, step: Step, count: int) -> list[int]:
-    first_word = len(model.vocabulary.markers)
-    return list((best(step.probabilities[0, first_word:], count) + first_word).tolist())
+    unsure = max(candidates[0].probability, end_probability) < UNSURE_BELOW
+    return NextWords(candidates[0].token, model.name, words, candidates, end_probability, unsure)
 
 
 def generate(
@@ -43,20 +45,19 @@ def generate(
     top_k: int | None = None,
     top_p: float | None = None,
     beam: int | None = None,
+    begin: str = "",
+    with_explanation: bool = False,
 ) -> Generation:
     """Greedy, unless a temperature, top-k or top-p asks for sampling, or a width for a beam."""
     count = limits.WORDS.whole(words)
     strategy, seed = _strategy(temperature, seed, top_k, top_p, beam)
-    prompt, read, step = _read_prompt(model, text)
-
-    def advance(tokens: Sequence[int], state: State) -> Step:
-        """The model learnt each line alone, so after a line break it starts afresh."""
-        if END not in tokens:
-            return model.stepper.advance(tokens, state)
-        ended = np.equal(tokens, END)
-        state = [part * ~ended[:, None] for part in state]
-        return model.stepper.advance(np.where(ended, START, tokens).tolist(), state)
-
+    if with_explanation and count > (most := limits.EXPLAINED_WORDS):
+        raise Refusal("An explanation covers up to {most} words.", most=most)
+    prompt, read, advance, step = _read_prompt(model, text)
+    spelling = Spelling(model.vocabulary)
+    forced = spelling.ids(checked_words(begin))
+    if (END, END) in pairwise(forced):
+        raise Refusal("An answer cannot end before its first word.")
     rules = Rules(
         END,
         max_words=count,
@@ -64,26 +65,49 @@ def generate(
         no_repeat=model.spec.decoding.no_repeat,
         many_lines=True,
         prefix=tuple(ids_of(read)),
+        forced=forced,
     )
-    written = decode(advance, step, strategy, rules)[0]
+    search = Search(strategy, rules, Trace() if with_explanation else None)
+    runs_on = model.spec.target.lines_in_a_row > 1
+    decode(advance if runs_on else partial(_afresh_after_a_line, advance), step, [search])
+    written = search.ranked()[0]
 
     tokens: list[Token] = []
-    line_starts, lines = [], [[read[-1].text]]  # the prompt's last word decides the first space
+    line_starts, lines = [], [[word.text for word in read if word.status != "unread"]]
+    given = len(lines[0])
     for token, probability in zip(written.tokens, written.probabilities, strict=True):
         if token == END:
             line_starts.append(len(tokens))
             lines.append([])
         else:
-            tokens.append(Token(model.vocabulary.tokens[token], probability))
+            tokens.append(Token(spelling.word(token), probability))
             lines[-1].append(tokens[-1].token)
-    continuation = "\n".join(map(model.target.join, lines))[len(read[-1].text) :]
-    return Generation(prompt + continuation, model.name, read, tokens, line_starts, seed)
+    memorized = None
+    if seen := model.seen:
+        marks = [mark for line in lines for mark in seen.mark(line, line is not lines[-1])]
+        memorized = marks[given:]
+    output = prompt + continuation(model, lines[0][given - 1], [lines[0][given:], *lines[1:]])
+    explanation = explain(search, written, spelling, 1)
+    return Generation(output, model.name, read, tokens, line_starts, seed, memorized, explanation)
 
 
-def _read_prompt(model: Model, text: str) -> tuple[str, list[Word], Step]:
+def continuation(model: Model, last_word: str, lines: list[list[str]]) -> str:
+    """The text that follows a prompt, whose last word decides the first space."""
+    lines = [[last_word, *lines[0]], *lines[1:]]
+    return "\n".join(map(model.target.join, lines))[len(last_word) :]
+
+
+def _afresh_after_a_line(advance: Advance, tokens: Sequence[int], state: State) -> Step:
+    """A model that learnt each line alone must start each one from nothing."""
+    ended = np.equal(tokens, END)
+    if ended.any():
+        state = [(part.T * ~ended).T for part in state]
+    return advance(np.where(ended, START, tokens).tolist(), state)
+
+
+def _read_prompt(model: Model, text: str) -> tuple[str, list[Word], Advance, Step]:
     """The next word depends on the end of the last line, so anything before that is unread."""
-    language = model.source.pipeline.language
-    text = checked_text(text, limits.PROMPT_CHARACTERS, f"the first {language} words of a line")
+    text = checked_text(text, limits.PROMPT_CHARACTERS, WANTED[model.source.pipeline.language])
     check_language(text, model)
     typed = [" ".join(line.split()) for line in text.splitlines()]
     lines = [words for words in map(model.source.pipeline.words, typed) if words] or [[]]
@@ -92,10 +116,10 @@ def _read_prompt(model: Model, text: str) -> tuple[str, list[Word], Step]:
     words = [Word(word, "unread", []) for word in unread] + model.source.look_up(tail)
     check_known(words, model)
 
-    step = model.stepper.start()
+    advance, step = model.stepper.start()
     for token in ids_of(words):
-        step = model.stepper.advance([token], step.state)
-    return "\n".join(typed), words, step
+        step = advance([token], step.state)
+    return "\n".join(typed), words, advance, step
 
 
 def _strategy(

@@ -1,8 +1,11 @@
 """What the neural tasks answer. `dataclasses.asdict` of a result is its JSON."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from core.text.tokenizer import Word
+
+LINE_END = "⏎"  # how the end of a line is spelt among words
 
 
 @dataclass(frozen=True)
@@ -12,12 +15,32 @@ class Token:
 
 
 @dataclass(frozen=True)
+class Branch:
+    """One word that a search tried, and those that it tried after it."""
+
+    token: str
+    probability: float
+    log_probability: float  # of all the words so far
+    score: float | None  # of a finished answer, after the length penalty
+    fate: Literal["chosen", "finished", "dropped"]  # of the best answer that passes through it
+    branches: list["Branch"]
+
+
+@dataclass(frozen=True)
+class Explanation:
+    path: list[Token]  # the answer, with its line ends
+    alternatives: list[list[Token]]  # the likeliest words at each place of the path
+    tree: list[Branch]
+
+
+@dataclass(frozen=True)
 class NextWords:
     output: str  # the likeliest word
     model: str
     input: list[Word]
     candidates: list[Token]
     end_probability: float  # that the line ends here
+    unsure: bool
 
 
 @dataclass(frozen=True)
@@ -28,6 +51,8 @@ class Generation:
     tokens: list[Token]
     line_starts: list[int]  # the tokens that begin a new line
     seed: int | None  # draws the same text again; None when nothing was drawn
+    memorized: list[bool] | None  # for each token; None when the model has no record
+    explanation: Explanation | None
 
 
 @dataclass(frozen=True)
@@ -37,7 +62,11 @@ class Passage:
     output: str
     input: list[Word]
     tokens: list[Token]
-    attention: list[list[float]] | None  # for each token, a weight for each input word with ids
+    # For each token, a weight for each input word with ids.
+    attention: list[list[float]] | None = None
+    memorized: list[bool] | None = None
+    unsure: bool = False
+    explanation: Explanation | None = None
 
 
 @dataclass(frozen=True)
@@ -51,10 +80,19 @@ class Rewriting:
     def input(self) -> list[Word]:
         return [word for passage in self.passages for word in passage.input]
 
+    @property
+    def unsure(self) -> bool:
+        return any(passage.unsure for passage in self.passages)
 
-def notes_on(words: list[Word]) -> list[str]:
-    """What a reader should know of how the input was read."""
+
+def notes_on(result: object) -> list[str]:
+    """What a reader should know of how the input was read, and of how sure the model is."""
+    words: list[Word] = getattr(result, "input", [])
     unknown = list(dict.fromkeys(word.text for word in words if word.status == "unknown"))
     unread = sum(word.status == "unread" for word in words)
-    notes = [f"Unknown to the model: {', '.join(unknown[:20])}"] if unknown else []
-    return notes + [f"The model did not read {unread:,} of {len(words):,} words."] * bool(unread)
+    notes = {
+        f"Unknown to the model: {', '.join(unknown[:20])}": unknown,
+        f"The model did not read {unread:,} of {len(words):,} words.": unread,
+        "The model is unsure: its words have low probabilities.": getattr(result, "unsure", False),
+    }
+    return [note for note, applies in notes.items() if applies]

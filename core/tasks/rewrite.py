@@ -1,93 +1,101 @@
 """The encoder-decoder's two tasks: a title for a review, and a translation."""
 
-import numpy as np
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from core import limits
-from core.decoding.consensus import consensus
-from core.decoding.search import Hypothesis, Rules, Step, decode
-from core.decoding.strategies import Beam
-from core.errors import Refusal
+from core.errors import Phrase, Refusal
 from core.model import Model
-from core.tasks.checks import check_known, check_language, checked_text, has_known_word
-from core.tasks.results import Passage, Rewriting, Token
+from core.tasks.checks import check_known, check_language, checked_text, checked_words
+from core.tasks.passages import Plan, Source, write_passages
+from core.tasks.results import Rewriting
 from core.text.sentences import split_sentences
-from core.text.tokenizer import Word, ids_of, lend_ids
-from core.text.vocabulary import END, TONE_IDS, VERDICT_IDS, VERDICTS
+from core.text.tokenizer import Word
+from core.text.vocabulary import VERDICTS
 
 
-def summarize(model: Model, text: str, beam: int | None = None) -> Rewriting:
-    width = _beam_width(model, beam)
-    text = checked_text(text, limits.REVIEW_CHARACTERS, "a product review in English")
+@dataclass(frozen=True)
+class Steering:
+    """What a caller may choose. Whatever is left out is the model's own."""
+
+    beam: int | None = None
+    length_penalty: float | None = None  # with one, the best score wins, and not a consensus
+    begin: str = ""  # the first words of the answer; a line for each sentence
+    verdict: str | None = None
+    explain: bool = False
+
+
+OWN = Steering()
+
+
+def rewrite(model: Model, text: str, steering: Steering = OWN) -> Rewriting:
+    """Summarize or translate, whichever the model does."""
+    [result] = rewrite_all(model, [text], steering)
+    if isinstance(result, Refusal):
+        raise result
+    return result
+
+
+def rewrite_all(
+    model: Model, texts: Sequence[str], steering: Steering = OWN
+) -> list[Rewriting | Refusal]:
+    """Many texts are decoded together. One that is refused keeps its place."""
+    plan = _plan(model, steering)
+    beginnings = dict(enumerate(checked_words(steering.begin).split("\n")))
+    read = _read_review if model.spec.task == "summarize" else _read_sentences
+    readings: list[list[Source] | Refusal] = []
+    for text in texts:
+        try:
+            parts = enumerate(read(model, text))
+            readings.append([Source.of(model, words, beginnings.get(i, "")) for i, words in parts])
+        except Refusal as refusal:
+            readings.append(refusal)
+
+    sources = [source for reading in readings if isinstance(reading, list) for source in reading]
+    written = iter(write_passages(model, sources, plan))
+
+    def gather(reading: list[Source]) -> Rewriting:
+        passages, verdicts = zip(*(next(written) for _ in reading), strict=True)
+        output = " ".join(passage.output for passage in passages if passage.output)
+        return Rewriting(output, model.name, list(passages), verdicts[0])
+
+    return [gather(reading) if isinstance(reading, list) else reading for reading in readings]
+
+
+def _plan(model: Model, asked: Steering) -> Plan:
+    own, penalty = model.spec.decoding, asked.length_penalty
+    if asked.verdict is not None and asked.verdict not in VERDICTS:
+        raise Refusal("There is no such verdict. Choose from: {names}.", names=", ".join(VERDICTS))
+    if asked.verdict and not model.target.has_verdicts:
+        raise Refusal("The model '{model}' gives no verdict.", model=model.name)
+    return Plan(
+        own.beam if asked.beam is None else limits.BEAM.whole(asked.beam),
+        own.length_penalty if penalty is None else limits.LENGTH_PENALTY.number(penalty),
+        own.consensus and penalty is None,
+        asked.verdict,
+        bool(asked.explain),
+    )
+
+
+def _read_review(model: Model, text: str) -> list[list[Word]]:
+    text = checked_text(text, limits.REVIEW_CHARACTERS, Phrase("a product review in English"))
     check_language(text, model)
     words = model.source.read(text)
     check_known(words, model)
-    passage, verdict = _rewrite(model, words, width)
-    return Rewriting(passage.output, model.name, [passage], verdict)
+    return [words]
 
 
-def translate(model: Model, text: str, beam: int | None = None) -> Rewriting:
+def _read_sentences(model: Model, text: str) -> list[list[Word]]:
     """The model learnt from single sentences, so it is given them one by one."""
-    width = _beam_width(model, beam)
-    text = checked_text(text, limits.TRANSLATION_CHARACTERS, "a Korean sentence")
+    text = checked_text(text, limits.TRANSLATION_CHARACTERS, Phrase("a Korean sentence"))
     check_language(text, model)
     sentences = [
         line[start:end]
         for line in text.splitlines()
         for start, end, _ in split_sentences(line, "ko")
     ]
-    if len(sentences) > limits.TRANSLATION_SENTENCES:
-        raise Refusal(
-            f"The text is too long: the limit is {limits.TRANSLATION_SENTENCES} sentences."
-        )
+    if len(sentences) > (most := limits.TRANSLATION_SENTENCES):
+        raise Refusal("The text is too long: the limit is {most:,} sentences.", most=most)
     readings = [words for words in map(model.source.read, sentences) if words]
     check_known([word for words in readings for word in words], model)
-    passages = [
-        _rewrite(model, words, width)[0] if has_known_word(words) else Passage("", words, [], None)
-        for words in readings
-    ]
-    return Rewriting(" ".join(p.output for p in passages if p.output), model.name, passages)
-
-
-def _beam_width(model: Model, asked: int | None) -> int:
-    return model.spec.decoding.beam if asked is None else limits.BEAM.whole(asked)
-
-
-def _rewrite(model: Model, words: list[Word], width: int) -> tuple[Passage, Token | None]:
-    settings, vocabulary = model.spec.decoding, model.vocabulary
-    if model.spec.copies:
-        lend_ids(words, len(vocabulary))
-    step, verdict = _decide_verdict(model, model.stepper.start(ids_of(words)))
-    rules = Rules(
-        END, model.spec.target.max_words, settings.min_words, model.unspeakable, settings.no_repeat
-    )
-    found = decode(model.stepper.advance, step, Beam(width), rules, settings.length_penalty)
-    best = consensus(found, {END, *vocabulary.encode(",")}) if settings.consensus else found[0]
-
-    copied = {word.ids[0]: word.text for word in reversed(words) if word.ids}
-    tokens = [
-        Token(vocabulary.tokens[token] if token < len(vocabulary) else copied[token], probability)
-        for token, probability in zip(best.tokens, best.probabilities, strict=True)
-        if token != END
-    ]
-    output = model.target.join([token.token for token in tokens])
-    return Passage(output, words, tokens, _attention_by_word(best, words, len(tokens))), verdict
-
-
-def _decide_verdict(model: Model, step: Step) -> tuple[Step, Token | None]:
-    """Settle good or bad first, or the few common ways to praise outscore the many to complain."""
-    if not model.target.has_verdicts:
-        return step, None
-    negative, mixed, positive = chances = step.probabilities[0, list(VERDICT_IDS)].tolist()
-    choice = 2 if positive > model.spec.decoding.sure_of_praise else int(mixed > negative)
-    for marker in (VERDICT_IDS[choice], TONE_IDS[choice]):
-        step = model.stepper.advance([marker], step.state)
-    return step, Token(VERDICTS[choice], chances[choice])
-
-
-def _attention_by_word(best: Hypothesis, words: list[Word], rows: int) -> list[list[float]] | None:
-    """Add up the attention on the pieces of each word, so that the map has readable labels."""
-    if not best.attention:
-        return None
-    first_pieces = np.cumsum([0, *(len(word.ids) for word in words if word.ids)])[:-1]
-    by_word = np.add.reduceat(np.array(best.attention[:rows], float), first_pieces, axis=1)
-    return list(by_word.round(4).tolist())
+    return readings

@@ -25,6 +25,7 @@ PIPELINES: dict[PipelineName, Pipeline] = {
     "review": Pipeline("English", english.split_review),
     "title": Pipeline("English", english.split_title, english.join_words),
     "english-sentence": Pipeline("English", english.split_sentence, english.join_words),
+    "english-line": Pipeline("English", english.split_words, english.join_words),
     "headline": Pipeline("English", english.split_headline),
     "korean-sentence": Pipeline("Korean", korean.split_sentence),
     "korean-morphemes": Pipeline("Korean", okt.split_morphemes, join=None),

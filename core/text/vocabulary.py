@@ -3,6 +3,8 @@
 import unicodedata
 from collections.abc import Sequence
 
+import numpy as np
+from numpy.typing import NDArray
 from sentencepiece import SentencePieceProcessor
 
 from core.text.korean import HANGUL
@@ -20,6 +22,13 @@ OPENING_MARKERS = (
     *(f"<verdict:{verdict}>" for verdict in (*VERDICTS, "unrated")),
     *(f"<tone:{tone}>" for tone in VERDICTS),
 )
+
+
+def padded(lines: Sequence[Sequence[int]]) -> NDArray[np.int32]:
+    table = np.full((len(lines), max(1, *map(len, lines))), PAD, np.int32)
+    for row, line in zip(table, lines, strict=True):
+        row[: len(line)] = line
+    return table
 
 
 def stand_in_for(word: str) -> str:

@@ -26,8 +26,10 @@ def summa_summary(
         or len(re.findall(r"[.!?\n]\s", text)) > limits.SUMMA_SENTENCES
     ):
         raise Refusal(
-            f"summa is slow on long texts, so it is shown for up to "
-            f"{limits.SUMMA_CHARACTERS:,} characters and {limits.SUMMA_SENTENCES} sentences."
+            "summa is slow on long texts, so it is shown for up to {characters:,} characters "
+            "and {sentences} sentences.",
+            characters=limits.SUMMA_CHARACTERS,
+            sentences=limits.SUMMA_SENTENCES,
         )
     extra = re.findall(r"\w+", stop_words.lower())
     with _one_at_a_time:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from core.folder import Figure, Manifest
+from core.folder import LENGTH_PLOT, LOSS_PLOT, Figure, Manifest
 
 
 def write_card(name: str, manifest: Manifest) -> str:
@@ -11,12 +11,17 @@ def write_card(name: str, manifest: Manifest) -> str:
     dropped = ", ".join(f"{count:,} ({reason})" for reason, count in run["dropped"].items())
     minutes = sum(epoch["seconds"] for epoch in run["history"]) / 60
     sections = {
-        "Data": [f"Training rows: {rows}. Dropped: {dropped or 'none'}.", card["credit"]],
+        "Data": [
+            f"Training rows: {rows}. Dropped: {dropped or 'none'}.",
+            card["credit"],
+            f"![Lengths of the training rows]({LENGTH_PLOT})" * ("lengths" in run),
+        ],
         "Licence": [card["licence"]],
         "Training": [
             f"```\n{run['command']}\n```",
             f"{len(run['history'])} epochs in {minutes:.1f} minutes on {run['hardware']}. "
             "`model.json` holds the whole recipe and the loss of each epoch.",
+            f"![Loss by epoch]({LOSS_PLOT})",
             card["method"],
         ],
         "Test figures": [figure_tables(manifest.figures)],

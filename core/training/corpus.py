@@ -7,7 +7,9 @@ from pathlib import Path
 import pandas as pd
 
 from core.errors import Refusal
-from core.tables import Columns, is_table, lines_of, read_columns, read_text
+from core.files import lines_of, read_text
+from core.inputs import USUAL_COLUMNS, USUAL_REFERENCES
+from core.tables import Columns, is_table, read_columns
 from core.text.cleaning import normalize
 from core.training.recipe import DataSpec, Recipe
 
@@ -22,9 +24,9 @@ VERDICT_OF_STARS = {
 }
 
 
-def read_corpus(path: Path, data: DataSpec) -> pd.DataFrame:
+def read_corpus(path: Path, recipe: Recipe) -> pd.DataFrame:
     """One row for each pair or line. `origin` is the table's own `source` column, or the file."""
-    rows = pd.DataFrame(_columns(path, data), dtype=object)
+    data, rows = recipe.data, pd.DataFrame(_columns(path, recipe), dtype=object)
     if "origin" not in rows:
         rows["origin"] = path.name.split(".")[0]
     elif data.origins and rows["origin"].isin(data.origins).any():
@@ -38,11 +40,18 @@ def read_corpus(path: Path, data: DataSpec) -> pd.DataFrame:
     return rows.reset_index(drop=True)
 
 
-def _columns(path: Path, data: DataSpec) -> Columns:
-    if is_table(path):
-        wanted = {"target": data.target_columns, "origin": ("source",)}
-        wanted |= {"source": data.source_columns} if data.source_columns else {}
-        wanted |= {"stars": data.stars_columns}
+def _columns(path: Path, recipe: Recipe) -> Columns:
+    data = recipe.data
+    wanted = {"target": data.target_columns}
+    wanted |= {"source": data.source_columns} if data.source_columns else {}
+    usual = [USUAL_REFERENCES, USUAL_COLUMNS] if data.source_columns else [USUAL_COLUMNS]
+    for (role, names), more in zip(wanted.items(), usual, strict=True):
+        if len(names) > 1:  # one name alone is the user's own word, and nothing else will do
+            wanted[role] = tuple(dict.fromkeys(names + more[recipe.task]))
+    if is_table(path, wanted):
+        wanted |= {"origin": ("source",), "stars": data.stars_columns}
+        if "source" in map(str.lower, data.source_columns + data.target_columns):
+            del wanted["origin"]
         return read_columns(path, wanted, optional=("origin", "stars"))
     lines = lines_of(read_text(path))
     if not data.source_columns:
@@ -57,25 +66,26 @@ def training_files(path: Path, data: DataSpec) -> list[Path]:
     return [path / name for name in data.train] if path.is_dir() else [path]
 
 
-def read_splits(path: Path, recipe: Recipe) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Training and validation rows."""
+def read_splits(path: Path, recipe: Recipe) -> tuple[pd.DataFrame, pd.DataFrame, dict[str, int]]:
+    """Training rows, validation rows, and how many were left out for each reason."""
     data, seed = recipe.data, recipe.training.seed
-    rows = pd.concat([read_corpus(file, data) for file in training_files(path, data)])
-    if not data.all_rows:
-        rows = rows.drop_duplicates(["source", "target"])
-    rows = rows[: data.first_rows].reset_index(drop=True)
+    read = pd.concat([read_corpus(file, recipe) for file in training_files(path, data)])
+    distinct = read if data.all_rows else read.drop_duplicates(["source", "target"])
+    rows = distinct[: data.first_rows].reset_index(drop=True)
+    dropped = {"repeated": len(read) - len(distinct), "past first_rows": len(distinct) - len(rows)}
     if len(rows) < 2:
         raise Refusal(f"{path.name} has too few rows to train on.")
     if not path.is_dir():
         count = min(max(1, round(len(rows) * VALIDATION_SHARE)), MOST_VALIDATION_ROWS)
-        held_out = rows.sample(count, random_state=seed)
-        return (rows if data.all_rows else rows.drop(held_out.index)), held_out
+        runs_on = recipe.target.lines_in_a_row > 1  # then the lines must stay together
+        held_out = rows.tail(count) if runs_on else rows.sample(count, random_state=seed)
+        return (rows if data.all_rows else rows.drop(held_out.index)), held_out, dropped
     slices = []
     for origin, count in data.hold_out.items():
         of_origin = rows[rows["origin"] == origin]
         slices.append(of_origin.sample(min(count, len(of_origin) // 2), random_state=seed))
     train = rows.drop([index for held in slices for index in held.index])
-    return train, pd.concat([read_corpus(path / data.valid, data), *slices])
+    return train, pd.concat([read_corpus(path / data.valid, recipe), *slices]), dropped
 
 
 def is_blocked(text: str) -> bool:

@@ -35,9 +35,11 @@ class RowEncoder:
 
     def encode(self, rows: pd.DataFrame, chance: random.Random | None = None) -> Examples:
         columns = rows[["source_words", "target_words", "opening"]].itertuples(index=False)
-        return Examples.of(
-            [self._pair(source, target, marks, chance) for source, target, marks in columns]
-        )
+        pairs = [self._pair(source, target, marks, chance) for source, target, marks in columns]
+        for row, (_, target) in enumerate(pairs):
+            for _, following in pairs[row + 1 : row + self.target.spec.lines_in_a_row]:
+                target += following[1:]  # the end of one line stands in for the start of the next
+        return Examples.of(pairs)
 
     def has_ids(self, rows: pd.DataFrame) -> list[bool]:
         """Where unknown words are dropped, a side made of rare words alone comes out empty."""

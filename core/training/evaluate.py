@@ -1,20 +1,19 @@
 """The third stage: measure a model through the same tasks that serve it, beside baselines."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Literal
 
 import pandas as pd
 
+from core import metrics
 from core.errors import Refusal
 from core.folder import Figure
 from core.model import Model
-from core.tasks.next_word import likeliest_words
-from core.tasks.results import Rewriting
-from core.tasks.rewrite import summarize, translate
+from core.tasks.explain import Spelling
+from core.tasks.rewrite import rewrite_all
 from core.text import okt
 from core.text.cleaning import normalize, strip_markup
-from core.training import metrics
 from core.training.baselines import TITLE_BASELINES, Guesser, ngram_guesser
 from core.training.corpus import read_corpus, read_splits
 from core.training.recipe import Recipe
@@ -34,13 +33,13 @@ def evaluate(model: Model, recipe: Recipe, data: Path, split: Split = "test") ->
         if data.is_dir():
             # Text borrowed from another task's folder would only weaken the counts.
             own = [data / name for name in recipe.data.train if not name.startswith("..")]
-            texts = {text for file in own for text in read_corpus(file, recipe.data)["target"]}
+            texts = {text for file in own for text in read_corpus(file, recipe)["target"]}
             lines = [_lower_words(model, text) for text in sorted(texts - set(rows["target"]))]
             guessers["back-off trigram"] = ngram_guesser(lines, 3)
             guessers["commonest words"] = ngram_guesser(lines, 1)
         return [f for name, g in guessers.items() for f in next_word_figures(name, g, model, rows)]
     if recipe.task == "translate":
-        outputs = answers(translate, model, rows)
+        outputs = answers(model, rows)
         return [
             figure(str(origin), metric, THIS_MODEL, measure)
             for origin, part in rows.assign(output=outputs).groupby("origin", sort=False)
@@ -48,7 +47,7 @@ def evaluate(model: Model, recipe: Recipe, data: Path, split: Split = "test") ->
                 list(part["output"]), [normalize(text) for text in part["target"]]
             ).items()
         ]
-    systems = {THIS_MODEL: answers(summarize, model, rows)}
+    systems = {THIS_MODEL: answers(model, rows)}
     for name, title in TITLE_BASELINES.items():
         systems[name] = [title(strip_markup(review)) for review in rows["source"]]
     return [f for name, titles in systems.items() for f in title_figures(name, titles, rows)]
@@ -57,22 +56,16 @@ def evaluate(model: Model, recipe: Recipe, data: Path, split: Split = "test") ->
 def held_out_rows(recipe: Recipe, data: Path, split: Split = "test") -> pd.DataFrame:
     if data.is_dir() and split == "valid":
         return read_splits(data, recipe)[1]
-    rows = read_corpus(data / recipe.data.test if data.is_dir() else data, recipe.data)
+    rows = read_corpus(data / recipe.data.test if data.is_dir() else data, recipe)
     if rows.empty:
         raise Refusal(f"{data.name} has no rows to measure on.")
     return rows
 
 
-def answers(task: Callable[[Model, str], Rewriting], model: Model, rows: pd.DataFrame) -> list[str]:
+def answers(model: Model, rows: pd.DataFrame) -> list[str]:
     """A refusal counts as an empty answer."""
-
-    def answer(text: str) -> str:
-        try:
-            return task(model, text).output
-        except Refusal:
-            return ""
-
-    return [answer(text) for text in rows["source"]]
+    results = rewrite_all(model, list(rows["source"]))
+    return ["" if isinstance(result, Refusal) else result.output for result in results]
 
 
 def title_figures(system: str, titles: Sequence[str], rows: pd.DataFrame) -> Iterator[Figure]:
@@ -86,12 +79,12 @@ def title_figures(system: str, titles: Sequence[str], rows: pd.DataFrame) -> Ite
 
 def model_guesser(model: Model) -> Guesser:
     def guess(line: Sequence[str]) -> list[list[str]]:
-        step, guesses = model.stepper.start(), []
+        (advance, step), guesses = model.stepper.start(), []
         for word in line[:-1]:
             for token in model.source.look_up([word])[0].ids:
-                step = model.stepper.advance([token], step.state)
-            best = likeliest_words(model, step, 3)
-            guesses.append([model.vocabulary.tokens[token].lower() for token in best])
+                step = advance([token], step.state)
+            best = Spelling(model.vocabulary).likeliest(step.probabilities[0], 3)
+            guesses.append([candidate.token.lower() for candidate in best])
         return guesses
 
     return guess

@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from core.text.vocabulary import PAD
+from core.text.vocabulary import padded
 
 Ids = NDArray[np.int32]
 
@@ -20,7 +20,7 @@ class Examples:
 
     @classmethod
     def of(cls, pairs: Sequence[tuple[list[int], list[int]]]) -> Self:
-        return cls(_padded([pair[0] for pair in pairs]), _padded([pair[1] for pair in pairs]))
+        return cls(padded([pair[0] for pair in pairs]), padded([pair[1] for pair in pairs]))
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -50,13 +50,6 @@ class Examples:
             type(self)(_trimmed(self.source[groups[i]]), _trimmed(self.target[groups[i]]))
             for i in chance.permutation(len(groups))
         ]
-
-
-def _padded(lines: Sequence[list[int]]) -> Ids:
-    table = np.full((len(lines), max(1, *map(len, lines))), PAD, np.int32)
-    for row, line in zip(table, lines, strict=True):
-        row[: len(line)] = line
-    return table
 
 
 def _trimmed(table: Ids) -> Ids:

@@ -1,6 +1,7 @@
 """The second stage: token arrays in, weights out. It needs neither Java nor the original data."""
 
 import json
+import math
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 from safetensors.numpy import save_file
 
+from core.errors import Refusal
 from core.model import load_tokenizers
 from core.networks.build import Network, build_network
 from core.training.examples import Examples
@@ -20,7 +22,7 @@ from core.training.word_vectors import word_vectors
 
 Epoch = dict[str, float]  # loss, valid_loss, seconds
 OnBatch = Callable[[float, float], None]  # the share of training that is done, and the loss
-OnEpoch = Callable[[int, Epoch], None]
+OnEpoch = Callable[[Network, list[Epoch]], None]
 WARM_UP = 0.02  # share of training
 
 
@@ -66,6 +68,8 @@ def fit(
             _summed_loss(learner, learner.test_on_batch, batch)
             for batch in valid.batches(np.arange(len(valid)), spec.batch_size, chance)
         )
+        if not math.isfinite(total_loss):
+            raise Refusal("The loss is no longer a number. Lower the recipe's learning rate.")
         history.append(
             {
                 "loss": round(total_loss / words, 4),
@@ -76,7 +80,7 @@ def fit(
         if spec.patience and _epochs_since_best(history) == 0:
             _save(learner, history, best)
         _save(learner, history, checkpoint)
-        on_epoch(len(history), history[-1])
+        on_epoch(network, history)
 
     if spec.patience:
         _restore(learner, best)

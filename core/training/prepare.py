@@ -13,11 +13,14 @@ import sentencepiece
 from numpy.typing import NDArray
 
 from core.errors import Refusal
+from core.folder import SEEN
+from core.plots import SIDES
 from core.text.pipelines import PIPELINES
 from core.text.vocabulary import BACKGROUND_MARKER, BASE_MARKERS, START
 from core.training.corpus import is_blocked, read_splits
 from core.training.encoding import learn_encoder
 from core.training.recipe import Recipe, Stage
+from core.training.survey import as_bars, length_histogram, seen_text
 from core.training.tones import learn_tone
 
 COMMON_TITLE_WORDS = 150  # "great", "love", "the": sharing these says nothing about a review
@@ -26,16 +29,25 @@ COMMON_TITLE_WORDS = 150  # "great", "love", "the": sharing these says nothing a
 def prepare(recipe: Recipe, data: Path, work: Path, say: Callable[[str], None]) -> dict[str, Any]:
     """Write the files that `fit` reads into `work`, and return counts for the model's card."""
     stop_words = _stop_words() if recipe.source and recipe.source.drop_stop_words else frozenset()
-    train, valid = (_with_words(rows, recipe, stop_words) for rows in read_splits(data, recipe))
-    train, dropped = _usable(train, recipe)
+    *splits, skipped = read_splits(data, recipe)
+    train, valid = (_with_words(rows, recipe, stop_words) for rows in splits)
+    lengths = {side: length_histogram(train[f"{side}_words"]) for side in recipe.sides}
+    for side, histogram in lengths.items():
+        say(f"{SIDES[side]}:\n{as_bars(histogram)}")
+    train, unusable = _usable(train, recipe)
+    dropped = dict(Counter(skipped) + Counter(unusable))
     valid, _ = _usable(valid, recipe)
-    _check_rows(data, train, valid)
+    if valid.empty and data.is_file():  # a short file's few held-out rows may all be unusable
+        train, valid = (train if recipe.data.all_rows else train[:-1]).copy(), train[-1:].copy()
+    _check_rows(recipe, data, train, valid)
 
     _add_openings(train, valid, recipe.data.style)
     train["specific"] = _is_specific(train)
+    train["held_out"] = _is_held_out(train, valid, recipe.target.lines_in_a_row)
     rates = np.array([_rates(train, stage) for stage in recipe.training.stages])  # [stages, rows]
     epochs = [stage.epochs for stage in recipe.training.stages]
-    encoder = learn_encoder(recipe, train, np.average(rates, axis=0, weights=epochs))
+    drawn = rates.max(axis=0) if recipe.data.all_rows else np.average(rates, 0, weights=epochs)
+    encoder = learn_encoder(recipe, train, drawn)
     encoder.target.save(work, "target")
     if encoder.source and not recipe.copies:
         replace(encoder.source, stop_words=stop_words).save(work, "source")
@@ -46,21 +58,28 @@ def prepare(recipe: Recipe, data: Path, work: Path, say: Callable[[str], None]) 
     train, valid = train[has_ids], valid[encoder.has_ids(valid)]
     for reason, count in dropped.items():
         say(f"Dropped {count:,} rows: {reason}.")
-    _check_rows(data, train, valid)
+    _check_rows(recipe, data, train, valid)
     say(f"Training on {len(train):,} rows and validating on {len(valid):,}.")
 
     np.save(work / "rates.npy", rates[:, has_ids])
+    np.save(work / SEEN, seen_text(train["target_words"], encoder.target, recipe.copies).bits)
     encoder.encode(valid).save(work / "valid.npz")
     sentencepiece.set_random_generator_seed(recipe.training.seed)
     chance = random.Random(recipe.training.seed)
     for variant in range(recipe.data.variants):
         encoder.encode(train, chance).save(work / f"train-{variant}.npz")
-    return {"rows": train["origin"].value_counts().to_dict(), "dropped": dropped}
+    rows = train["origin"].value_counts().to_dict()
+    return {"rows": rows, "dropped": dropped, "lengths": lengths}
 
 
-def _check_rows(data: Path, train: pd.DataFrame, valid: pd.DataFrame) -> None:
+def _check_rows(recipe: Recipe, data: Path, train: pd.DataFrame, valid: pd.DataFrame) -> None:
     if train.empty or valid.empty:
-        raise Refusal(f"{data.name} has too few usable rows. Is it the right language and task?")
+        raise Refusal(
+            "{name} has too few usable rows. Is it the right language and task, "
+            "with lines of up to {most} words?",
+            name=data.name,
+            most=recipe.target.max_words,
+        )
 
 
 def _stop_words() -> frozenset[str]:
@@ -137,6 +156,13 @@ def _is_specific(rows: pd.DataFrame) -> list[str]:
         "yes" if (set(map(str.lower, target)) - common) & set(map(str.lower, source)) else "no"
         for source, target in zip(rows["source_words"], rows["target_words"], strict=True)
     ]
+
+
+def _is_held_out(train: pd.DataFrame, valid: pd.DataFrame, lines_in_a_row: int) -> list[str]:
+    """Whether a row, or a line that it runs on into, is also a validation row."""
+    texts = set(valid["source"] + "\n" + valid["target"])
+    held = [text in texts for text in train["source"] + "\n" + train["target"]]
+    return ["yes" if any(held[row : row + lines_in_a_row]) else "no" for row in range(len(held))]
 
 
 def _rates(rows: pd.DataFrame, stage: Stage) -> NDArray[np.float64]:

@@ -1,6 +1,7 @@
 """A recipe is a TOML file that says how to make a model: its description, data and training."""
 
 import tomllib
+from itertools import takewhile
 from pathlib import Path
 from typing import Literal, Self
 
@@ -14,9 +15,12 @@ from pydantic import (
 )
 
 from core.errors import Refusal
+from core.files import read_text
 from core.spec import EncoderDecoderSpec, ModelSpec, Rate, Section
 
 RECIPES = Path(__file__).parent / "recipes"
+SMALLEST_VOCABULARY = 20
+MixColumn = Literal["origin", "verdict", "specific", "held_out"]
 
 
 class DataSpec(Section):
@@ -29,7 +33,7 @@ class DataSpec(Section):
     origins: tuple[str, ...] = ()  # keep only these values of a table's `source` column
     style: tuple[str, ...] = ()  # write like these sources; the rest only teach the language
     first_rows: PositiveInt | None = None  # keep only the start of the training data
-    all_rows: bool = False  # hold nothing out, and keep repeated and unseemly rows
+    all_rows: bool = False  # train on the held-out, repeated and unseemly rows too
     stars_columns: tuple[str, ...] = ()  # with these, each target opens with a hidden verdict
     hold_out: dict[str, PositiveInt] = {}  # training rows of each source moved to validation
     skip_long: bool = False  # drop a source that is too long, in place of reading its start
@@ -42,7 +46,7 @@ class DataSpec(Section):
 class Stage(Section):
     epochs: PositiveInt
     # column -> value -> how often such a row comes in an epoch; a row's rates multiply
-    mix: dict[Literal["origin", "verdict", "specific"], dict[str, NonNegativeFloat]] = {}
+    mix: dict[MixColumn, dict[str, NonNegativeFloat]] = {}
 
 
 class TrainingSpec(Section):
@@ -78,6 +82,13 @@ class Recipe(ModelSpec):
         has_encoder = isinstance(network, EncoderDecoderSpec)
         if not has_encoder == (self.source is not None) == (self.task != "next"):
             raise ValueError("task 'next' takes a language model; the others, a [source] too")
+        if has_encoder and not self.data.source_columns:
+            raise ValueError("data.source_columns must name the column of the inputs")
+        if has_encoder and self.target.lines_in_a_row > 1:
+            raise ValueError("only a language model can have lines_in_a_row")
+        for side in filter(None, (self.source, self.target)):
+            if side.vocabulary and side.vocabulary < side.endings + SMALLEST_VOCABULARY:
+                raise ValueError(f"a vocabulary needs {SMALLEST_VOCABULARY} ids beyond its endings")
         if self.target.subwords:
             raise ValueError("the target is written in whole words, so it cannot have subwords")
         if isinstance(network, EncoderDecoderSpec):
@@ -87,10 +98,33 @@ class Recipe(ModelSpec):
                 raise ValueError("a pointer needs attention")
         return self
 
-    def adjusted(self, epochs: int | None, seed: int | None, all_rows: bool) -> "Recipe":
+    @property
+    def epochs(self) -> int:
+        return sum(stage.epochs for stage in self.training.stages)
+
+    @property
+    def held_out_epochs(self) -> int:
+        """With `all_rows`, the validation rows are unseen only while the mix leaves them out."""
+        if not self.data.all_rows:
+            return self.epochs
+        unseen = takewhile(lambda s: s.mix.get("held_out") == {"yes": 0}, self.training.stages)
+        return sum(stage.epochs for stage in unseen)
+
+    def adjusted(
+        self,
+        epochs: int | None,
+        seed: int | None,
+        all_rows: bool,
+        source_column: str | None,
+        target_column: str | None,
+    ) -> "Recipe":
         """With the command's options in place of the file's."""
+        if source_column and self.source is None:
+            raise Refusal("A language model reads one column. Name it with --target-column.")
         tables = self.model_dump()
         tables["data"]["all_rows"] |= all_rows
+        for key, column in {"source": source_column, "target": target_column}.items():
+            tables["data"] |= {f"{key}_columns": [column]} if column else {}
         if seed is not None:
             tables["training"]["seed"] = seed
         for stage in tables["training"]["stages"]:
@@ -128,7 +162,7 @@ def _shipped() -> dict[str, Path]:
 def _read_toml(path: Path) -> dict[str, object]:
     """`extends = "name"` starts from a shipped recipe and replaces single keys of its tables."""
     try:
-        tables = tomllib.loads(path.read_text("utf-8-sig"))
+        tables = tomllib.loads(read_text(path))
     except ValueError as error:
         raise Refusal(f"{path.name} is not valid TOML: {error}.") from error
     if "extends" not in tables:

@@ -1,32 +1,35 @@
-"""The views of the three neural tasks."""
+"""Small calculations for the templates of the neural tasks."""
 
-from itertools import groupby
+import base64
+import io
+from collections.abc import Sequence
 
-from core.tasks.results import Generation, NextWords, Rewriting
+import numpy as np
+
+from core.decoding.strategies import Floats
 from core.text.tokenizer import Word
-from demos.views.render import render
 
-SHOWN_UNREAD = 400  # words; a longer unread stretch is counted, not listed
-
-
-def rewriting(result: Rewriting) -> str:
-    return render("rewriting", result=result, stretches=_stretches(result.input))
+SHOWN_WORDS = 500  # past these, words that the model did not use are counted and not listed
+SHOWN_UNITS = 32
+POSITIVE, NEGATIVE = (99, 102, 241), (217, 119, 6)
 
 
-def next_words(result: NextWords) -> str:
-    listed = sum(word.probability for word in result.candidates) + result.end_probability
-    others = max(0.0, 1 - listed)
-    return render("next_words", result=result, others=others, stretches=_stretches(result.input))
+def begin_with(words: Sequence[str], passage: int, begin: str) -> str:
+    """The `begin` setting that starts one passage with these words and leaves the others be."""
+    lines = begin.split("\n") + [""] * passage
+    lines[passage] = " ".join(words)
+    return "\n".join(lines).rstrip("\n")
 
 
-def generation(result: Generation) -> str:
-    return render("generation", result=result)
+def shown_words(words: Sequence[Word]) -> list[Word]:
+    return [word for place, word in enumerate(words) if place < SHOWN_WORDS or word.ids]
 
 
-def _stretches(words: list[Word]) -> list[tuple[str, list[str], int]]:
-    """Runs of words of one status, each with the number of words that are left out of it."""
-    stretches = []
-    for status, run in groupby(words, lambda word: word.status):
-        texts = [word.text for word in run]
-        stretches.append((str(status), texts[:SHOWN_UNREAD], max(0, len(texts) - SHOWN_UNREAD)))
-    return stretches
+def heat(values: Floats) -> str:
+    """A picture with a pixel for each word and unit, as a data address. The page enlarges it."""
+    from PIL import Image
+
+    shown = values[:, :SHOWN_UNITS, None].clip(-1, 1)
+    pixels = np.concatenate([np.where(shown < 0, NEGATIVE, POSITIVE), 255 * abs(shown)], axis=-1)
+    Image.fromarray(pixels.astype(np.uint8)).save(png := io.BytesIO(), "PNG")
+    return "data:image/png;base64," + base64.b64encode(png.getvalue()).decode()

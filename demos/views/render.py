@@ -1,31 +1,54 @@
-"""Fill a template. What visitors type stays text, for the browser and for Gradio alike."""
+"""Fill a template, in one language. What visitors type stays text."""
 
+import functools
+import json
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from pydantic import BaseModel
+
+from core import limits
+from core.errors import Refusal
+from core.tasks.results import LINE_END
+from demos.locales import Locale
+from demos.views import neural
 
 FOLDER = Path(__file__).parent
+
+
+def render(template: str, locale: Locale, **values: object) -> str:
+    return _environment(locale).get_template(f"{template}.html").render(values)
 
 
 def percent(probability: float) -> str:
     return "<0.1%" if 0 < probability < 0.0005 else f"{probability:.1%}"
 
 
-_templates = Environment(
-    loader=FileSystemLoader(FOLDER / "templates"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    auto_reload=False,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-_templates.filters["percent"] = percent
+@functools.cache
+def _schema(form_type: type[BaseModel]) -> dict[str, Any]:
+    return dict(form_type.model_json_schema()["properties"])
 
 
-def render(template: str, **values: object) -> str:
-    html = _templates.get_template(f"{template}.html").render(values)
-    return html.replace("{{", "{&#123;").replace("${", "$&#123;")  # Gradio's own template marks
-
-
-def message(text: str) -> str:
-    return render("message", text=text)
+@functools.cache
+def _environment(locale: Locale) -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(FOLDER / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        auto_reload=False,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.globals |= {"_": locale, "limits": limits, "LINE_END": LINE_END}
+    environment.globals["range_of"] = lambda form, name: _schema(form.__class__)[name]
+    environment.tests["refusal"] = lambda value: isinstance(value, Refusal)
+    environment.filters |= {
+        "percent": percent,
+        "thousands": "{:,}".format,
+        "json": functools.partial(json.dumps, ensure_ascii=False, separators=(",", ":")),
+        "begin_with": neural.begin_with,
+        "shown_words": neural.shown_words,
+        "heat": neural.heat,
+    }
+    return environment

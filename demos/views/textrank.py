@@ -5,13 +5,14 @@ import math
 from dataclasses import asdict
 
 from core.tasks.extract import Extract
+from demos.locales import Locale
 from demos.views.render import render
 
 RADIUS = 150  # of the circle of sentences, in a 360 by 360 drawing
 DRAWN_EDGES = 45  # the strongest; tapping a sentence shows all of its own
 
 
-def extract(result: Extract, summa_answer: list[str] | None) -> str:
+def extract(result: Extract, locale: Locale) -> str:
     graph = result.graph
     angles = (2 * math.pi * i / len(graph.nodes) for i in range(len(graph.nodes)))
     places = {
@@ -26,9 +27,9 @@ def extract(result: Extract, summa_answer: list[str] | None) -> str:
         {"sentences": rows, "graph": asdict(graph)}, ensure_ascii=False, separators=(",", ":")
     )
     return render(
-        "extract",
+        "results/extract",
+        locale,
         result=result,
-        summa_answer=summa_answer,
         places=places,
         strongest=weights[0],
         weakest_drawn=weights[-1],

@@ -1,0 +1,1 @@
+"""What the tabs share on the server: requests, workers, long jobs and links."""

@@ -1,0 +1,61 @@
+"""What one running server has: its models, its workers and its jobs."""
+
+import sys
+from collections import OrderedDict
+
+from core import limits, runtime
+from core.errors import Refusal
+from core.library import Library
+from core.model import Model
+from core.spec import Task
+from demos.server.jobs import Jobs
+from demos.server.workers import Lane, Workers
+
+OWN_MODEL = "my-model"  # the name by which every visitor knows their own
+OWN_MODELS_IN_MEMORY = 40
+LONG_TEXT_BYTES = 60_000  # TextRank takes some tens of milliseconds up to here
+
+
+class Site:
+    def __init__(self, library: Library) -> None:
+        self.library = library
+        self.manifests, faults = library.manifests()
+        for fault in faults:
+            print(fault, file=sys.stderr)
+        self.address: str | None = None  # where other devices reach this server
+        self.short_calls = Workers(min(runtime.cores(), 4), room=500)
+        # A book never waits behind a table, nor a short table behind a long one.
+        self.books, self.training = Lane(room=120), Lane(room=120)
+        self.short_tables, self.long_tables = Lane(room=120), Lane(room=8)
+        self.jobs = Jobs()
+        self._own_models: OrderedDict[str, Model] = OrderedDict()
+
+    def workers_for(self, text: object) -> Workers:
+        is_long = isinstance(text, str) and len(text.encode(errors="ignore")) > LONG_TEXT_BYTES
+        return self.books if is_long else self.short_calls
+
+    def model_names(self, task: Task) -> list[str]:
+        return [name for name, manifest in self.manifests.items() if manifest.model.task == task]
+
+    def own_model(self, handle: str) -> Model:
+        folder = self.jobs.finished(handle)
+        if folder is None or not (folder.path / OWN_MODEL).is_dir():
+            raise Refusal(
+                "Your model has expired: the server keeps it for {minutes} minutes, or until it "
+                "restarts. Train it again on the Train tab.",
+                minutes=limits.KEPT_MINUTES,
+            )
+        with self.library.loading:
+            model = self._own_models.pop(handle, None) or Model.load(folder.path / OWN_MODEL)
+            self._own_models[handle] = model  # the latest to be used comes last
+            if len(self._own_models) > OWN_MODELS_IN_MEMORY:
+                self._own_models.popitem(last=False)
+        return model
+
+    def tidy(self) -> None:
+        self.jobs.expire()
+        with self.library.loading:
+            for handle in [h for h in self._own_models if not self.jobs.finished(h)]:
+                del self._own_models[handle]
+        for lane in (self.books, self.training, self.short_tables, self.long_tables):
+            lane.rest()

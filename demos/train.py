@@ -1,0 +1,109 @@
+"""The Train tab: a visitor's own language model, trained outside the serving process."""
+
+import importlib
+import shutil
+import tempfile
+from collections.abc import Awaitable, Callable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Literal
+
+from core import plots
+from core.errors import Phrase, attempt
+from core.files import read_text
+from core.inputs import USUAL_COLUMNS
+from core.spec import Cell
+from core.tables import is_table, read_columns
+from core.tasks.checks import checked_lines
+from core.text import okt
+from demos.server.jobs import JobFolder
+from demos.server.request import Form, Json, Request, Upload
+from demos.server.site import OWN_MODEL
+from demos.tab import Slots, Tab
+from demos.views.render import render
+
+# Both are long out of copyright.
+EXAMPLES = {
+    Phrase("Kim Sowol, Azaleas"): """나 보기가 역겨워
+가실 때에는
+말없이 고이 보내 드리우리다
+영변에 약산
+진달래꽃
+아름 따다 가실 길에 뿌리우리다
+가시는 걸음 걸음
+놓인 그 꽃을
+사뿐히 즈려밟고 가시옵소서
+나 보기가 역겨워
+가실 때에는
+죽어도 아니 눈물 흘리우리다""",
+    Phrase("Jane Taylor, The Star"): """Twinkle, twinkle, little star,
+How I wonder what you are!
+Up above the world so high,
+Like a diamond in the sky.
+When the blazing sun is gone,
+When he nothing shines upon,
+Then you show your little light,
+Twinkle, twinkle, all the night.""",
+}
+SHOWN_EPOCHS = (1, 2, 4, 8, 16, 32)  # and the latest
+
+
+class TrainForm(Form):
+    text: str = next(iter(EXAMPLES.values()))
+    cell: Cell = "lstm"
+    size: Literal["small", "medium", "large"] = "medium"
+
+
+class TrainTab(Tab[TrainForm]):
+    name, title, template, form_type = "train", Phrase("Train"), "train", TrainForm
+    examples, own = EXAMPLES, OWN_MODEL
+
+    def calls(self) -> list[Callable[[Request], Awaitable[Json]]]:
+        return [*super().calls(), self.start, self.watch]
+
+    async def slots(self, form: TrainForm, request: Request) -> Slots:
+        """Nothing is answered until the button is pressed, but the trainer can get ready."""
+        self.site.training.prepare(_get_ready)
+        return {}
+
+    async def start(self, request: Request) -> Json:
+        form, _ = self.form_type.read(request.values)
+        # A mistake in the text is told at once, and not after a wait in the line.
+        workers = self.site.books if request.file else self.site.short_calls
+        lines = await workers.run(_lines, form.text, request.file)
+        job = self.site.jobs.start(self.site.training, _train, lines, form)
+        return await self.watch(request.model_copy(update={"job": job}))
+
+    async def watch(self, request: Request) -> Json:
+        status, plot, samples = self.site.jobs.status(request.job, request.stop), "", []
+        if learning := status.progress:
+            plot = plots.loss_plot(learning["history"], learning["held_out_epochs"], request.locale)
+            samples = list(enumerate(learning["samples"], 1))
+            samples = [s for s in samples[:-1] if s[0] in SHOWN_EPOCHS] + samples[-1:]
+        html = render(
+            "results/train_job", request.locale, tab=self, status=status, plot=plot, samples=samples
+        )
+        return {"job": status.handle, "html": html, "done": status.state == "done"}
+
+
+def _get_ready() -> None:
+    for module in ("core.training.fit", "core.training.prepare"):
+        importlib.import_module(module)
+    attempt(okt.tag, "안녕")
+
+
+def _lines(text: str, file: Upload | None) -> list[str]:
+    if file:
+        with tempfile.TemporaryDirectory() as folder:
+            path, wanted = file.save(Path(folder)), {"text": USUAL_COLUMNS["next"]}
+            cells = read_columns(path, wanted)["text"] if is_table(path, wanted) else None
+            text = read_text(path) if cells is None else "\n".join(cells)
+    return checked_lines(text)
+
+
+def _train(job: JobFolder, lines: list[str], form: TrainForm) -> None:
+    from core.training.quick import learn
+
+    folder = job.path / OWN_MODEL
+    learn(lines, form.cell, form.size, folder, lambda now: job.tell(asdict(now)), job.is_stopped)
+    shutil.make_archive(str(job.downloads / OWN_MODEL), "zip", job.path, OWN_MODEL)

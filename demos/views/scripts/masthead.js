@@ -1,0 +1,30 @@
+// The heading, the language switch and the names of the tabs.
+import { language, linkedTab, openTab, request, switchLanguage } from "./visit.js";
+
+export async function mount(element, server) {
+  const heading = () => server.heading(request({ values: linkedTab ? { tab: linkedTab } : {} }));
+
+  async function show(answer) {
+    if (!answer?.html) return;
+    const hadFocus = element.contains(document.activeElement);
+    element.innerHTML = answer.html;
+    if (hadFocus) element.querySelector("button").focus();
+    document.documentElement.lang = language;
+    for (const [name, title] of Object.entries(answer.tabs)) {
+      document.getElementById(`${name}-button`).textContent = title;
+    }
+  }
+
+  element.addEventListener("click", async ({ target }) => {
+    if (!target.dataset.language) return;
+    switchLanguage(target.dataset.language);
+    show(await heading());
+  });
+  // The device is known once the first model has answered.
+  addEventListener("seqlab-answer", async () => element.querySelector("[data-loading]") && show(await heading()));
+
+  const first = heading();
+  while (!document.querySelector("[role=tab]")) await new Promise(requestAnimationFrame);
+  openTab(linkedTab);
+  show(await first);
+}

@@ -1,0 +1,129 @@
+"""Training and whole files, in real Chromium."""
+
+import shutil
+from itertools import product
+
+import openpyxl
+from conftest import choose, read_csv, settled, unfold
+from playwright.sync_api import expect
+
+from core.tasks.rewrite import rewrite
+
+WHO = ["바람이", "구름이", "별빛이", "강물이", "새들이"]
+WHERE = [
+    "산을 넘어",
+    "들을 지나",
+    "창을 열고",
+    "밤을 건너",
+    "길을 따라",
+    "꿈을 안고",
+    "봄을 찾아",
+    "눈을 감고",
+]
+ENDS = ["흘러간다", "노래한다", "돌아온다", "춤을 춘다", "잠이 든다", "웃고 있다", "떠나간다"]
+SONG = [
+    f"{n + 1}월 {who} {where} {ENDS[n * 3 % 7]}"
+    for n, (where, who) in enumerate(product(WHERE, WHO))
+]
+
+
+def download(page, link, folder):
+    with page.expect_download() as started:
+        link.click()
+    started.value.save_as(path := folder / started.value.suggested_filename)
+    return path
+
+
+def test_a_song_is_learnt_by_heart_kept_private_and_downloaded(visit, seqlab, tmp_path):
+    page = visit(tab="train")
+    form = settled(page, "train")
+    (tmp_path / "노래.txt").write_bytes("\r\n".join(SONG).encode("cp949"))
+    form.locator("[data-attach]").set_input_files(tmp_path / "노래.txt")
+    expect(form).to_contain_text("노래.txt")
+    choose(form, "cell", "gru")
+    form.get_by_role("button", name="Start training").click()
+    expect(form.get_by_role("button", name="Stop")).to_be_visible()
+    expect(form.locator("progress")).to_be_visible()
+    page.reload()  # neither the job nor the model is lost
+    expect(form).to_contain_text("Epoch 60 of 60")
+    expect(form.locator("polyline")).to_have_count(2)
+    samples = form.locator(".samples td:last-child")
+    expect(samples.last).to_contain_text(SONG[0])
+    expect(samples.first).not_to_contain_text(SONG[0])
+    archive = download(page, form.get_by_role("link", name="Download the model"), tmp_path)
+
+    form.get_by_role("button", name="Use it in Next word").click()
+    own = settled(page, "next")
+    own.locator("textarea").fill("17월")
+    expect(own.locator(".answer")).to_contain_text(" ".join(SONG[16:18]))
+    expect(own.locator(".memorized").first).to_be_visible()
+    expect(unfold(own, "cell").locator("[data-gate=reset]")).to_be_visible()
+    expect(unfold(own, "compare")).to_contain_text("my-model")
+    expect(unfold(own, "share")).to_contain_text("cannot hold your own model")
+
+    stranger = settled(visit(tab="next", model="my-model"), "next")
+    expect(stranger.locator("[value=my-model]")).to_have_count(0)
+    page.evaluate("localStorage.setItem('seqlab:model', 'long gone')")
+    page.goto(page.url.partition("?")[0] + "?tab=next&model=my-model")
+    expect(own.get_by_role("alert")).to_contain_text("Your model has expired")
+
+    shutil.unpack_archive(archive, tmp_path / "models")
+    assert "my-model" in seqlab("models", "--models", tmp_path / "models")[1]
+    folder = tmp_path / "models" / "my-model"
+    recited = [seqlab("generate", line.split()[0], "--model", folder)[1] for line in SONG]
+    assert sum(text.startswith(line) for text, line in zip(recited, SONG, strict=True)) >= 38
+
+
+def test_training_refuses_bad_text_and_stops_when_told(visit):
+    form = settled(visit(size=(360, 740), tab="train"), "train")
+    for text, message in {"one line": "at least 4 lines", "la la\n" * 20_000: "100,000"}.items():
+        form.locator("textarea").evaluate("(box, text) => { box.value = text }", text)
+        form.get_by_role("button", name="Start training").click()
+        expect(form.get_by_role("alert")).to_contain_text(message)
+    lines = "\n".join(f"we saw {n} ships and {n * 7 % 301} whales" for n in range(1500))
+    form.locator("textarea").evaluate("(box, text) => { box.value = text }", lines)
+    choose(form, "size", "large")
+    form.get_by_role("button", name="Start training").click()
+    expect(form.locator("progress")).to_be_visible()
+    form.get_by_role("button", name="Stop").click()
+    expect(form).to_contain_text("You stopped it")
+    form.get_by_role("button", name="Use it in Next word").click()
+    expect(settled(form.page, "next").locator(".candidate").first).to_contain_text("saw")
+
+
+def test_a_workbook_comes_back_as_a_table_in_the_visitors_language(visit, library, tmp_path):
+    rows = [["번호", "한국어", "영어"], [1, "고마워요", "Thank you."], ["@x", "hello there", "Hi."]]
+    book = openpyxl.Workbook()
+    for row in [["숙제"], *rows]:
+        book.active.append(row)
+    book.save(tmp_path / "숙제.xlsx")
+    page = visit(tab="translate", lang="ko")
+    fold = unfold(settled(page, "translate"), "file")
+    fold.locator("[data-start]").click()
+    expect(fold.get_by_role("alert")).to_contain_text("파일을 고르세요")
+    fold.locator("[type=file]").set_input_files(tmp_path / "숙제.xlsx")
+    fold.locator("[data-job-value=column]").fill("없는 열")
+    fold.locator("[data-start]").click()
+    expect(fold.get_by_role("alert")).to_contain_text("'없는 열' 열이 없습니다")
+    fold.locator("[data-job-value=column]").fill("")
+    fold.locator("[data-start]").click()
+
+    header, good, bad = read_csv(download(page, fold.get_by_role("link"), tmp_path))
+    expect(fold.locator(".scores")).to_contain_text("BLEU")
+    thanks = rewrite(library.load("ko-en", None), "고마워요").output
+    assert (header, good) == ([*rows[0], "result", "problem"], ["1", *rows[1][1:], thanks, ""])
+    assert bad[0] == "'@x" and "영어 같은데" in bad[-1]
+
+
+def test_a_long_table_shows_progress_and_keeps_its_rows_when_stopped(visit, tmp_path):
+    lines = [f"Tea {n} is hot. Tea is good." for n in range(90_000)]
+    (tmp_path / "a.csv").write_text("\n".join(["text", *lines]))
+    page = visit(tab="extract")
+    fold = unfold(settled(page, "extract"), "file")
+    fold.locator("[type=file]").set_input_files(tmp_path / "a.csv")
+    fold.locator("[data-start]").click()
+    expect(fold).to_contain_text("of 90,000 rows")
+    fold.locator("[data-stop]").click()
+    _, *rows = read_csv(download(page, fold.get_by_role("link"), tmp_path))
+    expect(fold).to_contain_text("only the rows that were done")
+    assert rows and [row[0] for row in rows] == lines[: len(rows)]
