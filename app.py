@@ -1,6 +1,6 @@
 """Assembles the tabs and launches the page. Hugging Face Spaces runs this file."""
 
-import contextlib
+import gc
 import hmac
 import os
 import signal
@@ -12,7 +12,8 @@ from typing import Any
 
 import gradio as gr
 
-from core.errors import Refusal
+from core import runtime
+from core.errors import attempt
 from core.library import DEFAULTS, Library
 from core.text import okt
 from demos import api, page
@@ -28,8 +29,8 @@ from demos.train import TrainTab
 LOGIN_MESSAGE = "Type any name, and the password. / 아무 이름과 비밀번호를 입력하세요."
 
 
-def build(site: Site, with_training: bool = True) -> gr.Blocks:
-    tabs: list[Tab[Any]] = [
+def tabs_of(site: Site, with_training: bool = True) -> list[Tab[Any]]:
+    return [
         ReviewTab(site),
         TextRankTab(site),
         NextWordTab(site),
@@ -37,6 +38,9 @@ def build(site: Site, with_training: bool = True) -> gr.Blocks:
         *([TrainTab(site)] if with_training else []),
         ModelsTab(site),
     ]
+
+
+def build(site: Site, tabs: list[Tab[Any]]) -> gr.Blocks:
     with gr.Blocks(title="SeqLab", analytics_enabled=False) as blocks:
         page.masthead(site, tabs)
         with gr.Tabs(overflow_behavior="wrap"):
@@ -50,15 +54,13 @@ def build(site: Site, with_training: bool = True) -> gr.Blocks:
 
 def warm_up(site: Site) -> None:
     """Load every model, the defaults first, so that no later choice has to wait for one."""
-    for name in [*DEFAULTS.values(), *site.manifests]:
-        with contextlib.suppress(Refusal):  # the tab that needs it will say what is wrong
-            site.library.load(name, None)
+    for place, name in enumerate([*DEFAULTS.values(), "lyrics-lstm", *site.manifests]):
+        attempt(site.library.load, name, None)  # the tab that needs it will say what is wrong
+        if place == 0:  # any sooner, and Java and TensorFlow together would slow the first page
+            okt.start_early()
         time.sleep(0.01)  # lets a visitor who waits for another model go first
-
-
-def start_java() -> None:
-    with contextlib.suppress(Refusal):
-        okt.tag("안녕")
+    gc.collect()
+    gc.freeze()  # or each full collection would stop every answer for a quarter of a second
 
 
 def serve(
@@ -80,7 +82,7 @@ def serve(
     # Decoding lets go of the interpreter at every step, and must not wait long to get it back.
     sys.setswitchinterval(0.0005)
     secret = (password or os.environ.get("SEQLAB_PASSWORD", "")).encode()
-    blocks = build(site, not (no_train or os.environ.get("SEQLAB_NO_TRAIN")))
+    blocks = build(site, tabs_of(site, not (no_train or os.environ.get("SEQLAB_NO_TRAIN"))))
     try:
         blocks.launch(
             server_name=host,
@@ -97,8 +99,7 @@ def serve(
         if site.address:
             print(f"* Others can open: {site.address}")
         sys.stdout.flush()
-        for job, arguments in ((warm_up, [site]), (start_java, [])):
-            threading.Thread(target=job, args=arguments, daemon=True).start()
+        threading.Thread(target=warm_up, args=[site], daemon=True).start()
         while True:
             time.sleep(60)
             site.tidy()
@@ -107,4 +108,5 @@ def serve(
 
 
 if __name__ == "__main__":
+    runtime.collect_garbage_less()
     serve()

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 from typer import Argument, Option
 
+from core import runtime
 from core.batch import Answerer
 from core.errors import Refusal
 from core.inputs import gather
@@ -203,7 +204,6 @@ def train(
     """Train a model. After an interruption, the same command resumes."""
     from rich.console import Console
 
-    from core import runtime
     from core.training.recipe import load_recipe
     from core.training.train import train
 
@@ -286,7 +286,6 @@ def _load(name: str, task: "Task") -> "Model":
 
 
 def _rewriter(name: str, task: "Task", *steering: Any) -> Answerer:
-    from core import runtime
     from core.tasks.rewrite import Steering, rewrite_all
 
     answer_all = partial(rewrite_all, _load(name, task), steering=Steering(*steering))
@@ -299,6 +298,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         arguments.insert(0, "serve")
     for stream in (sys.stdout, sys.stderr):  # a pipe on Windows would refuse Hangul
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    runtime.collect_garbage_less()
     try:
         command(arguments, prog_name="seqlab")
     except (Refusal, OSError) as error:

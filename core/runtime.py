@@ -3,6 +3,8 @@
 Importing this module sets TensorFlow's options but does not load it, which takes seconds.
 """
 
+import atexit
+import gc
 import os
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
@@ -26,6 +28,12 @@ Signature = Sequence[tuple[Sequence[int | None], str]]  # shape and dtype; None 
 def cores() -> int:
     """Those that this process may use, which in a container can be fewer than the machine has."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def collect_garbage_less() -> None:
+    """The libraries make a million lasting objects, and Python would keep walking over them."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
 
 
 def tune_for_training(bfloat16: bool) -> None:
@@ -72,15 +80,25 @@ def _short_name(device: str) -> str:
 
 
 def compile_function(
-    function: Callable[..., Any], signature: Signature, device: str
-) -> Callable[..., Any]:
+    function: Callable[..., list[Any]], signature: Signature, device: str
+) -> Callable[..., list[Any]]:
     """Trace `function` once. No later batch size or length traces it again."""
     import tensorflow as tf
 
-    def placed(*tensors: Any) -> Any:
+    def placed(*tensors: Any) -> list[Any]:
         with tf.device(device):
             return function(*tensors)
 
     specs = [tf.TensorSpec(shape, dtype) for shape, dtype in signature]
     graph = tf.function(placed, autograph=False).get_concrete_function(*specs)
-    return lambda *arrays: graph(*map(tf.constant, arrays))
+    # A plain call would check its arguments in Python, which takes as long as a small step does.
+    run, weights = graph.inference_fn.call_flat, graph.captured_inputs
+    # The plain executor is a sixth faster at one step, but slower at loops, and for the CPU alone.
+    has_loop = any("While" in operation.type for operation in graph.graph.get_operations())
+    is_plain = not has_loop and devices() == ["CPU:0"]
+
+    def call(*arrays: Any) -> list[Any]:
+        with tf.experimental.function_executor_type("SINGLE_THREADED_EXECUTOR" if is_plain else ""):
+            return list(run(*map(tf.constant, arrays), *weights))
+
+    return call

@@ -10,9 +10,8 @@ from core.errors import Phrase, attempt
 from core.library import DEFAULTS
 from core.model import Model
 from core.tasks.inside import look_inside
-from core.tasks.next_word import continuation, generate, next_words
+from core.tasks.next_word import continuation, generate, next_words, read_prompt
 from core.tasks.results import Generation, NextWords
-from core.text.cleaning import normalize
 from core.text.pipelines import PIPELINES
 from demos.server.request import Form, Request
 from demos.server.site import OWN_MODEL
@@ -61,9 +60,10 @@ class NextWordTab(Tab[NextWordForm]):
 
     def _slots(self, form: NextWordForm, request: Request) -> Slots:
         model = self._model(form.model, request)
-        predicted = next_words(model, form.text, form.top)
-        result = generate(model, form.text, **form.settings(), with_explanation=True)
-        typed, last = normalize(form.text), result.input[-1].text
+        prompt = read_prompt(model, form.text)
+        predicted = next_words(model, prompt, form.top)
+        result = generate(model, prompt, **form.settings(), with_explanation=True)
+        typed, last = prompt.text, prompt.words[-1].text
         longer = [typed + continuation(model, last, [[c.token]]) for c in predicted.candidates]
         show = partial(render, locale=request.locale, form=form, result=result, model=model)
         slots = {"answer": show("results/next_word", predicted=predicted, longer=longer)}

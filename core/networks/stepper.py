@@ -21,10 +21,17 @@ class Stepper:
     """Holds nothing of any request, so every thread can share it."""
 
     def __init__(self, network: Network) -> None:
-        self.device = runtime.device_of(network.weights)
+        self.network, self.device = network, runtime.device_of(network.weights)
         compiled = partial(runtime.compile_function, device=self.device)
-        self._start = compiled(network.start, [((None, None), "int32")])
-        context, carried = self._start(padded([[START]]))
+        context: list[Tensor] = []
+        carried: list[Tensor] = []
+
+        def start(source: Tensor) -> list[Tensor]:
+            context[:], carried[:] = network.start(source)  # tracing shows their number and shapes
+            return [*context, *carried]
+
+        self._start = compiled(start, [((None, None), "int32")])
+        self._context_parts = len(context)
 
         def advance(tokens: Tensor, sources: Tensor, *parts: Tensor) -> list[Tensor]:
             in_use = [ops.take(part, sources, axis=0) for part in parts[: len(context)]]
@@ -42,19 +49,29 @@ class Stepper:
         self._advance = compiled(advance, [IDS, IDS, *any_source, *any_rows])
 
         embed, layer = network.first_layer()
+        self._cell = layer.loop.cell
         self._blank = [np.asarray(zeros) for zeros in layer.blank_state(1)]
-        self._carried_names = layer.loop.cell.carried
-        self._look_inside = compiled(
-            lambda token, *state: layer.look_inside(embed(token[:, None]), list(state)),
-            [IDS, *((zeros.shape, "float32") for zeros in self._blank)],
-        )
-        self.start()  # the first run optimizes each graph
+        self._inner_names: list[str] = []
+
+        def look_inside(token: Tensor, *state: Tensor) -> list[Tensor]:
+            values = layer.look_inside(embed(token[:, None]), list(state))
+            self._inner_names = list(values)
+            return list(values.values())
+
+        one_row = [(zeros.shape, "float32") for zeros in self._blank]
+        self._look_inside = compiled(look_inside, [IDS, *one_row])
+        self._from_nothing = self._start_from([[PAD]])  # the first run optimizes each graph
         self.look_inside([START])
 
-    def start(self, sources: Sequence[Sequence[int]] = ((PAD,),)) -> tuple[Advance, Step]:
-        """Read the sources, if the network has an encoder, and predict a first word for each."""
+    def start(self, sources: Sequence[Sequence[int]] = ()) -> tuple[Advance, Step]:
+        """Read the sources, and predict a first word for each. A language model has none."""
+        return self._start_from(sources) if sources else self._from_nothing
+
+    def _start_from(self, sources: Sequence[Sequence[int]]) -> tuple[Advance, Step]:
         ids = padded(sources)
-        context, carried = self._start(ids)  # the context stays on the device, once for all beams
+        parts = self._start(ids)
+        # The context stays on the device, with one copy for all the rows of a beam.
+        context, carried = parts[: self._context_parts], parts[self._context_parts :]
         advance = partial(self._step, ids, context)
         owners = np.arange(len(ids), dtype=np.int32)  # the source that each row answers
         return advance, advance([START] * len(ids), [owners, *map(np.asarray, carried)])
@@ -76,8 +93,9 @@ class Stepper:
         """Each gate and state [T, units] of the first layer that reads these tokens."""
         state, steps = self._blank, []
         for token in tokens:
-            steps.append(self._look_inside(np.array([token], np.int32), *state))
-            state = [steps[-1][name] for name in self._carried_names]
+            values = self._look_inside(np.array([token], np.int32), *state)
+            steps.append(dict(zip(self._inner_names, values, strict=True)))
+            state = [steps[-1][name] for name in self._cell.carried]
         return {name: np.concatenate([step[name] for step in steps]) for name in steps[0]}
 
 

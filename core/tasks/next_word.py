@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Sequence
 from functools import partial
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,9 +28,18 @@ WANTED = {
 }
 
 
-def next_words(model: Model, text: str, top: int = 3) -> NextWords:
+class Prompt(NamedTuple):
+    """A text that a model has read. Both tasks take one, so that it need be read only once."""
+
+    text: str
+    words: list[Word]
+    advance: Advance
+    step: Step
+
+
+def next_words(model: Model, text: str | Prompt, top: int = 3) -> NextWords:
     top = limits.TOP.whole(top)
-    _, words, _, step = _read_prompt(model, text)
+    _, words, _, step = read_prompt(model, text)
     candidates = Spelling(model.vocabulary).likeliest(step.probabilities[0], top)
     end_probability = float(step.probabilities[0, END])
     unsure = max(candidates[0].probability, end_probability) < UNSURE_BELOW
@@ -38,7 +48,7 @@ def next_words(model: Model, text: str, top: int = 3) -> NextWords:
 
 def generate(
     model: Model,
-    text: str,
+    text: str | Prompt,
     words: int = 10,
     temperature: float | None = None,
     seed: int | None = None,
@@ -53,7 +63,7 @@ def generate(
     strategy, seed = _strategy(temperature, seed, top_k, top_p, beam)
     if with_explanation and count > (most := limits.EXPLAINED_WORDS):
         raise Refusal("An explanation covers up to {most} words.", most=most)
-    prompt, read, advance, step = _read_prompt(model, text)
+    prompt, read, advance, step = read_prompt(model, text)
     spelling = Spelling(model.vocabulary)
     forced = spelling.ids(checked_words(begin))
     if (END, END) in pairwise(forced):
@@ -105,8 +115,10 @@ def _afresh_after_a_line(advance: Advance, tokens: Sequence[int], state: State) 
     return advance(np.where(ended, START, tokens).tolist(), state)
 
 
-def _read_prompt(model: Model, text: str) -> tuple[str, list[Word], Advance, Step]:
+def read_prompt(model: Model, text: str | Prompt) -> Prompt:
     """The next word depends on the end of the last line, so anything before that is unread."""
+    if isinstance(text, Prompt):
+        return text
     text = checked_text(text, limits.PROMPT_CHARACTERS, WANTED[model.source.pipeline.language])
     check_language(text, model)
     typed = [" ".join(line.split()) for line in text.splitlines()]
@@ -119,7 +131,7 @@ def _read_prompt(model: Model, text: str) -> tuple[str, list[Word], Advance, Ste
     advance, step = model.stepper.start()
     for token in ids_of(words):
         step = advance([token], step.state)
-    return "\n".join(typed), words, advance, step
+    return Prompt("\n".join(typed), words, advance, step)
 
 
 def _strategy(

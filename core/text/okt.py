@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from core.errors import Refusal
+from core.errors import Refusal, attempt
 
 # Okt is quadratic in the length of an unspaced run, and real words are far shorter than this.
 LONG_RUN = re.compile(r"(\S{20})(?=\S)")
@@ -29,6 +29,11 @@ def tag(text: str, stem: bool = False) -> list[tuple[str, str]]:
     with _starting:
         tagger = _tagger()
     return list(tagger.pos(LONG_RUN.sub(r"\1 ", " ".join(text.split())), stem=stem))
+
+
+def start_early() -> None:
+    """Start Java in the background. If it fails, the first real call will say so."""
+    threading.Thread(target=attempt, args=[tag, "안녕"], daemon=True).start()
 
 
 def split_morphemes(text: str) -> list[str]:

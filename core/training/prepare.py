@@ -35,8 +35,10 @@ def prepare(recipe: Recipe, data: Path, work: Path, say: Callable[[str], None]) 
     for side, histogram in lengths.items():
         say(f"{SIDES[side]}:\n{as_bars(histogram)}")
     train, unusable = _usable(train, recipe)
-    dropped = dict(Counter(skipped) + Counter(unusable))
-    valid, _ = _usable(valid, recipe)
+    valid, unusable_held_out = _usable(valid, recipe)
+    is_split_off = data.is_file() and not recipe.data.all_rows
+    reasons = [skipped, unusable, unusable_held_out if is_split_off else {}]
+    dropped = dict(sum(map(Counter, reasons), Counter[str]()))
     if valid.empty and data.is_file():  # a short file's few held-out rows may all be unusable
         train, valid = (train if recipe.data.all_rows else train[:-1]).copy(), train[-1:].copy()
     _check_rows(recipe, data, train, valid)

@@ -1,0 +1,94 @@
+"""One answer, in process, beside the textbook's `Model.predict` loop and the outside models."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from core import runtime  # noqa: F401  isort: skip
+import keras
+import numpy as np
+
+from benchmarks.outsiders import DistilGpt2, FlanT5
+from benchmarks.samples import inputs_by_tab
+from benchmarks.timing import Line, faster, median_seconds
+from core.library import Library
+from core.model import Model
+from core.tasks.next_word import generate
+from core.tasks.rewrite import Steering, rewrite
+from core.text.tokenizer import ids_of
+from core.text.vocabulary import START
+
+INPUTS = 25
+LOOP = "`predict` loop"
+
+
+class Predictor(keras.Model):
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__()
+        self.function = function
+
+    def call(self, inputs: Any) -> Any:
+        return self.function(*inputs)
+
+    def run(self, *inputs: Any) -> Any:
+        return self.predict(inputs, verbose=0)
+
+
+def padded(ids: list[int], length: int) -> np.ndarray:
+    return np.array([(ids + [0] * length)[:length]], np.int32)
+
+
+def textbook_writer(model: Model) -> Callable[[str], object]:
+    network, length = model.stepper.network, model.spec.target.max_words
+    predictor = Predictor(lambda line: network.advance(line, network.start(line)).logits)
+
+    def write(prompt: str) -> list[int]:
+        ids = [START, *ids_of(model.source.read(prompt))]
+        for _ in range(10):
+            ids.append(int(predictor.run(padded(ids, length))[0, len(ids) - 1].argmax()))
+        return ids
+
+    return write
+
+
+def textbook_rewriter(model: Model, steps: dict[str, int]) -> Callable[[str], object]:
+    """It takes as many steps as SeqLab's answer to the same text did."""
+    network = model.stepper.network
+    encoder = Predictor(network.start)
+    decoder = Predictor(lambda token, context, state: network.advance(token, (context, state))[:2])
+
+    def write(text: str) -> list[int]:
+        source = ids_of(model.source.read(text))
+        context, state = encoder.run(padded(source, model.source.spec.max_words))
+        ids = [START]
+        for _ in range(steps[text]):
+            logits, state = decoder.run(padded(ids[-1:], 1), context, state)
+            ids.append(int(logits.argmax()))
+        return ids
+
+    return write
+
+
+def measure(data: Path) -> Iterator[Line]:
+    library, texts = Library(), {tab: t[:INPUTS] for tab, t in inputs_by_tab(data).items()}
+    writer, reviews = library.load("headlines-lstm", None), library.load("reviews", None)
+
+    def compare(work: str, tab: str, ours: Any, against: str, theirs: Any, target: str) -> Line:
+        theirs(texts[tab][0])  # its first call compiles
+        seconds = [median_seconds(call, texts[tab]) for call in (ours, theirs)]
+        return faster(work, seconds[0], against, seconds[1], target)
+
+    ten_words = partial(generate, writer)
+    yield compare("Ten headline words", "next", ten_words, LOOP, textbook_writer(writer), "40x")
+    for tab, work, model in (
+        ("summarize", "One title, greedy", reviews),
+        ("translate", "One translation, greedy", library.load("ko-en", None)),
+    ):
+        greedy = partial(rewrite, model, steering=Steering(beam=1))
+        steps = {text: len(greedy(text).passages[0].tokens) + 1 for text in texts[tab]}
+        yield compare(work, tab, greedy, LOOP, textbook_rewriter(model, steps), "20x")
+    title = partial(rewrite, reviews)
+    yield compare("One title, default", "summarize", title, FlanT5.name, FlanT5().title, "10x")
+    gpt = partial(DistilGpt2().write, count=10)
+    yield compare("Ten headline words", "next", ten_words, DistilGpt2.name, gpt, "10x")
