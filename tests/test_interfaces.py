@@ -165,3 +165,12 @@ def test_a_broken_model_spares_the_others_and_ctrl_c_exits(tmp_path):
         assert client.predict("나", "lyrics-gru", api_name="/next")["candidates"]
         process.send_signal(signal.SIGINT)
         assert process.wait(60) == 0
+
+
+def test_the_front_matter_suits_the_spaces_builder():
+    lines = (ROOT / "README.md").read_text("utf-8").split("---\n")[1].splitlines()
+    space = dict(line.split(": ", 1) for line in lines)
+    requirements = (ROOT / "requirements.txt").read_text().splitlines()
+    assert f"gradio=={space['sdk_version']}" in requirements
+    assert not [line for line in requirements if line.startswith((".", "-"))]
+    assert space["python_version"][0] == '"' and len(space["short_description"]) <= 60

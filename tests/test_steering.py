@@ -89,7 +89,7 @@ def test_no_training_line_is_ever_called_new(lines):
     for line in lines:
         assert all(seen.mark(line, is_whole=True))
         marks = seen.mark(["x", *line, "y"], is_whole=True)
-        assert marks == [False, *[len(line) >= 4] * len(line), False]
+        assert marks == [False, *[len(line) >= 5] * len(line), False]
 
 
 def test_the_translator_is_unsure_of_a_proverb_and_not_of_a_greeting(library):
