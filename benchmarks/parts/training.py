@@ -91,4 +91,8 @@ def measure(data: Path) -> Iterator[Line]:
     yield line(work, examples.predictions / seconds, "prefix rows", theirs, "8x")
     _, examples, sizes, seconds = ours("reviews-classic", data / "reviews", 10_000)
     work, against = "reviews-classic, pairs a second", "full padding and recurrent dropout"
-    yield line(work, len(examples) / seconds, against, full_padding(examples, sizes), "3x")
+    theirs = full_padding(examples, sizes)
+    yield line(work, len(examples) / seconds, against, theirs, "3x")
+    runtime.tune_for_training(bfloat16=True)
+    seconds = ours("reviews-classic", data / "reviews", 10_000)[3]
+    yield line(f"{work}, with `--bfloat16`", len(examples) / seconds, "the same", theirs, "3x")

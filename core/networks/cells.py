@@ -1,7 +1,7 @@
 """The LSTM and the GRU, gate by gate, and the layer that runs one along a line.
 
-They compute what Keras's own layers do. Multiplying all the inputs before the loop, and skipping
-the loop for a single word, makes them faster on a CPU.
+They compute what Keras's own layers do. Multiplying all the inputs before the loop, masking outside
+it, and skipping it for a single word, make them faster on a CPU.
 """
 
 import keras
@@ -10,14 +10,16 @@ from keras import ops
 from core.networks.layers import State, StepDense, Tensor
 from core.spec import RecurrentSpec
 
+SHUT, OPEN = -1e4, 1e4  # a sigmoid makes these exactly 0 and 1
+
 
 class Cell(keras.layers.Layer):
-    gates: int
+    on_padding: tuple[float, ...]  # an input to each gate that makes the cell learn nothing new
     carried: tuple[str, ...]  # the values of one step that the next step gets
 
     def __init__(self, units: int, drops_state: bool) -> None:
         super().__init__()
-        self.output_size = units
+        self.gates, self.output_size = len(self.on_padding), units
         self.state_size = [units] * (len(self.carried) + drops_state)  # a dropout mask rides along
         self.recurrent_kernel = self.add_weight(
             (units, self.gates * units), "orthogonal", name="recurrent_kernel"
@@ -42,7 +44,7 @@ class Cell(keras.layers.Layer):
 class LSTMCell(Cell):
     """Hochreiter and Schmidhuber 1997."""
 
-    gates, carried = 4, ("output", "memory")
+    on_padding, carried = (SHUT, OPEN, 0, 0), ("output", "memory")
 
     def step(self, from_input: Tensor, state: State) -> dict[str, Tensor]:
         output, memory, *mask = state
@@ -59,7 +61,7 @@ class LSTMCell(Cell):
 class GRUCell(Cell):
     """Cho et al. 2014."""
 
-    gates, carried = 3, ("output",)
+    on_padding, carried = (OPEN, 0, 0), ("output",)
 
     def __init__(self, units: int, drops_state: bool) -> None:
         super().__init__(units, drops_state)
@@ -91,7 +93,6 @@ class Recurrent(keras.layers.Layer):
         self.state_dropout = keras.layers.Dropout(spec.recurrent_dropout)
         self.to_gates = StepDense(cell.gates * units)
         self.loop = keras.layers.RNN(cell, return_sequences=True, return_state=True)
-        self.loop.supports_masking = True
         self.built = True
 
     def blank_state(self, batch_size: Tensor) -> State:
@@ -101,15 +102,21 @@ class Recurrent(keras.layers.Layer):
     def run(
         self, inputs: Tensor, state: State, training: bool, mask: Tensor | None = None
     ) -> tuple[Tensor, State]:
-        """The state passes unchanged over the steps where `mask` [B, T] is false."""
+        """`mask` [B, T] is false on padding: after the words, or before them from a blank state."""
         cell = self.loop.cell
         from_input = self.to_gates(self.input_dropout(inputs, training=training))
+        if mask is not None:
+            idle = ops.repeat(ops.array(cell.on_padding, "float32"), cell.output_size)
+            from_input = ops.where(mask[:, :, None], from_input, idle)
         if self.state_dropout.rate:
             state = [*state, self.state_dropout(ops.ones_like(state[0]), training=training)]
         if inputs.shape[1] == 1 and mask is None:
             output, state = cell(ops.squeeze(from_input, 1), state)
             return ops.expand_dims(output, 1), state[: len(cell.carried)]
-        outputs, *state = self.loop(from_input, initial_state=state, mask=mask)
+        outputs, *state = self.loop(from_input, initial_state=state)
+        if mask is not None:  # an LSTM keeps its memory over padding, but not its output
+            last_word = ops.one_hot(ops.argmax(ops.cumsum(mask, 1), 1), ops.shape(mask)[1])
+            state[0] = ops.matmul(last_word[:, None], outputs)[:, 0]
         return outputs, state[: len(cell.carried)]
 
     def look_inside(self, inputs: Tensor, state: State) -> dict[str, Tensor]:
