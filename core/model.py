@@ -30,8 +30,11 @@ class Model:
     seen: SeenText | None = None
 
     @classmethod
-    def load(cls, folder: Path, device: str | None = None) -> Self:
-        """The weights go to `device`, or else to the best one that there is."""
+    def load(cls, folder: Path, device: str | None = None, is_lasting: bool = True) -> Self:
+        """The weights go to `device`, or else to the best one that there is.
+
+        A lasting model answers faster, but some of its memory is held until the process ends.
+        """
         spec = files.read_manifest(folder).model
         with files.reading(folder, Phrase("vocabulary")):
             source, target = load_tokenizers(folder, spec)
@@ -48,7 +51,7 @@ class Model:
                 for name, weight in named_weights(network).items():
                     weight.assign(stored[name].astype("float32"))
             network.scorer.fix(network.embedding)
-        return cls(folder.name, spec, source, target, Stepper(network), seen)
+        return cls(folder.name, spec, source, target, Stepper(network, is_lasting), seen)
 
     @property
     def vocabulary(self) -> WordVocabulary:

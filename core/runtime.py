@@ -14,11 +14,7 @@ os.environ.setdefault("KERAS_BACKEND", "tensorflow")
 os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 os.environ.setdefault("TF_FORCE_GPU_ALLOW_GROWTH", "true")
 # Decoding makes many small products. oneDNN and threads within a product only add overhead there.
-_FOR_DECODING = {
-    "TF_ENABLE_ONEDNN_OPTS": "0",
-    "TF_NUM_INTRAOP_THREADS": "1",
-    "TF_NUM_INTEROP_THREADS": "-1",  # run a graph on the thread that calls it
-}
+_FOR_DECODING = {"TF_ENABLE_ONEDNN_OPTS": "0", "TF_NUM_INTRAOP_THREADS": "1"}
 _OURS_TO_SET = [name for name in _FOR_DECODING if name not in os.environ]
 os.environ.update({name: _FOR_DECODING[name] for name in _OURS_TO_SET})
 
@@ -80,7 +76,7 @@ def _short_name(device: str) -> str:
 
 
 def compile_function(
-    function: Callable[..., list[Any]], signature: Signature, device: str
+    function: Callable[..., list[Any]], signature: Signature, device: str, is_lasting: bool
 ) -> Callable[..., list[Any]]:
     """Trace `function` once. No later batch size or length traces it again."""
     import tensorflow as tf
@@ -91,14 +87,15 @@ def compile_function(
 
     specs = [tf.TensorSpec(shape, dtype) for shape, dtype in signature]
     graph = tf.function(placed, autograph=False).get_concrete_function(*specs)
-    # A plain call would check its arguments in Python, which takes as long as a small step does.
-    run, weights = graph.inference_fn.call_flat, graph.captured_inputs
-    # The plain executor is a sixth faster at one step, but slower at loops, and for the CPU alone.
-    has_loop = any("While" in operation.type for operation in graph.graph.get_operations())
-    is_plain = not has_loop and devices() == ["CPU:0"]
+    if not is_lasting:  # TensorFlow never frees what it builds for the faster call below
+        return lambda *arrays: list(graph(*arrays))
+    weights, types = graph.captured_inputs, [output.dtype for output in graph.outputs]
 
     def call(*arrays: Any) -> list[Any]:
-        with tf.experimental.function_executor_type("SINGLE_THREADED_EXECUTOR" if is_plain else ""):
-            return list(run(*map(tf.constant, arrays), *weights))
+        # As one operation, the graph runs on this thread. Calling it as a function would check
+        # the arguments in Python and wake another thread, which take as long as a small step.
+        return list(
+            tf.raw_ops.StatefulPartitionedCall(args=[*arrays, *weights], Tout=types, f=graph)
+        )
 
     return call

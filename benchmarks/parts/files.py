@@ -43,7 +43,7 @@ def peak_megabytes(sentences: list[str], rows: int) -> int:
 def measure(data: Path) -> Iterator[Line]:
     texts = inputs_by_tab(data)
     for task in ("summarize", "translate"):
-        model = Library().load(DEFAULTS[task], None)  # type: ignore[index]
+        model = Library().load(DEFAULTS[task], None)
         rows = list(itertools.islice(itertools.cycle(texts[task]), ROWS))
         answerer = Answerer(task, partial(rewrite_all, model), threads=runtime.cores())
         run = Run(Table.of_texts("", rows.copy), answerer)

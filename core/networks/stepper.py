@@ -20,9 +20,9 @@ IDS = (None,), "int32"
 class Stepper:
     """Holds nothing of any request, so every thread can share it."""
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: Network, is_lasting: bool = True) -> None:
         self.network, self.device = network, runtime.device_of(network.weights)
-        compiled = partial(runtime.compile_function, device=self.device)
+        compiled = partial(runtime.compile_function, device=self.device, is_lasting=is_lasting)
         context: list[Tensor] = []
         carried: list[Tensor] = []
 

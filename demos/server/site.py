@@ -12,7 +12,8 @@ from demos.server.jobs import Jobs
 from demos.server.workers import Lane, Workers
 
 OWN_MODEL = "my-model"  # the name by which every visitor knows their own
-OWN_MODELS_IN_MEMORY = 40
+OWN_MODELS_IN_MEMORY = 120  # a whole class
+OWN_WORDS_IN_MEMORY = 120_000  # of their vocabularies, with which their weights grow
 LONG_TEXT_BYTES = 60_000  # TextRank takes some tens of milliseconds up to here
 
 
@@ -46,10 +47,14 @@ class Site:
                 minutes=limits.KEPT_MINUTES,
             )
         with self.library.loading:
-            model = self._own_models.pop(handle, None) or Model.load(folder.path / OWN_MODEL)
-            self._own_models[handle] = model  # the latest to be used comes last
-            if len(self._own_models) > OWN_MODELS_IN_MEMORY:
-                self._own_models.popitem(last=False)
+            kept = self._own_models
+            model = kept.pop(handle, None) or Model.load(folder.path / OWN_MODEL, is_lasting=False)
+            kept[handle] = model  # the latest to be used comes last
+            while (
+                len(kept) > OWN_MODELS_IN_MEMORY
+                or sum(len(other.vocabulary) for other in kept.values()) > OWN_WORDS_IN_MEMORY
+            ):
+                kept.popitem(last=False)
         return model
 
     def tidy(self) -> None:
