@@ -21,6 +21,7 @@ class Stepper:
     """Holds nothing of any request, so every thread can share it."""
 
     def __init__(self, network: Network, is_lasting: bool = True) -> None:
+        """A lasting network stays as it is until the process ends, and is faster for it."""
         self.network, self.device = network, runtime.device_of(network.weights)
         compiled = partial(runtime.compile_function, device=self.device, is_lasting=is_lasting)
         context: list[Tensor] = []
@@ -60,12 +61,15 @@ class Stepper:
 
         one_row = [(zeros.shape, "float32") for zeros in self._blank]
         self._look_inside = compiled(look_inside, [IDS, *one_row])
-        self._from_nothing = self._start_from([[PAD]])  # the first run optimizes each graph
+        from_nothing = self._start_from([[PAD]])  # the first run optimizes each graph
+        self._from_nothing = from_nothing if is_lasting else None
         self.look_inside([START])
 
     def start(self, sources: Sequence[Sequence[int]] = ()) -> tuple[Advance, Step]:
         """Read the sources, and predict a first word for each. A language model has none."""
-        return self._start_from(sources) if sources else self._from_nothing
+        if not sources and self._from_nothing:
+            return self._from_nothing
+        return self._start_from(sources or [[PAD]])
 
     def _start_from(self, sources: Sequence[Sequence[int]]) -> tuple[Advance, Step]:
         ids = padded(sources)

@@ -72,7 +72,9 @@ def learn(
 
     def after_epoch(network: "Network", history: list[dict[str, float]]) -> None:
         nonlocal so_far
-        so_far = so_far or (network, Model(out.name, recipe, source, target, Stepper(network)))
+        if so_far is None:
+            stepper = Stepper(network, is_lasting=False)
+            so_far = network, Model(out.name, recipe, source, target, stepper)
         learning.history = history
         try:
             learning.samples.append(generate(so_far[1], learning.prompt, SAMPLE_WORDS).output)
