@@ -12,12 +12,12 @@ from starlette.routing import Route
 
 from core import limits
 from core.errors import Refusal
+from demos.server import assets
 from demos.server.request import Json, Request
 from demos.server.site import Site
 from demos.tab import Tab
 from demos.views.render import FOLDER, render
 
-SCRIPTS = {path.name: path for path in (FOLDER / "scripts").glob("*.js")}
 FONTS = ["system-ui", "Apple SD Gothic Neo", "Malgun Gothic", "sans-serif"]  # none is fetched
 
 Call = Callable[[Request], Awaitable[Json]]
@@ -65,17 +65,12 @@ def _component(script: str, name: str, calls: Sequence[Call]) -> None:
 
 
 def launch_options(site: Site) -> dict[str, Any]:
-    async def script(request: HttpRequest) -> Response:
-        if (path := SCRIPTS.get(request.path_params["name"])) is None:
-            return Response(status_code=404)
-        return Response(path.read_bytes(), 200, {"Cache-Control": "no-cache"}, "text/javascript")
-
     async def download(request: HttpRequest) -> Response:
         if (path := site.jobs.download(request.path_params["handle"])) is None:
             return PlainTextResponse("This file has expired. / 파일이 만료되었습니다.", 404)
         return FileResponse(path, filename=path.name, headers={"Cache-Control": "no-store"})
 
-    routes = [Route("/seqlab/scripts/{name}", script), Route("/seqlab/results/{handle}", download)]
+    routes = [*assets.routes(), Route("/seqlab/results/{handle}", download)]
     body_limit = Middleware(RequestBodyLimitMiddleware, max_body_size=limits.REQUEST_BYTES)
     theme = gr.themes.Default(primary_hue="indigo", font=FONTS, font_mono=["monospace"])
     return {

@@ -3,10 +3,12 @@
 import base64
 import gzip
 import os
+import re
 import threading
 import time
 from urllib.parse import parse_qsl, urlsplit
 
+import httpx
 import pytest
 
 from core import limits
@@ -95,3 +97,13 @@ def test_a_loopback_address_gives_way_to_the_networks_or_gets_no_code(own):
     alone = links.link_to("next", NextWordForm(), own, links.address_for_others("127.0.0.1", 1))
     assert shared.url.startswith("http://192.0.2.7:7860/?") and shared.code
     assert alone.is_local and alone.code is None
+
+
+def test_the_pages_files_come_compressed_or_plain_and_no_others(server):
+    script = re.search(r"/assets/index[^\"]*\.js", httpx.get(server).text)[0]
+    small, plain = (
+        httpx.get(server + script, headers={"Accept-Encoding": kind}) for kind in ("gzip", "")
+    )
+    assert small.content == plain.content and "immutable" in small.headers["Cache-Control"]
+    assert small.num_bytes_downloaded < plain.num_bytes_downloaded / 2
+    assert httpx.get(f"{server}/seqlab/scripts/..%2Frender.py").status_code == 404
