@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from core import runtime  # noqa: F401  isort: skip
+from core import runtime  # isort: skip
 import keras
 
 from core.networks.build import build_network, named_weights
@@ -123,3 +123,26 @@ def test_our_cells_compute_what_keras_does(cell):
 )
 def test_the_textbook_summarizers_have_their_published_sizes(name, parameters):
     assert build_network(load_recipe(name), 8000, 2000).count_params() == parameters
+
+
+@pytest.mark.parametrize("is_lasting", [True, False])
+def test_a_step_is_traced_once_for_every_length(is_lasting):
+    traces = []
+
+    def double(ids):
+        traces.append(ids.shape)
+        return [2 * ids]
+
+    step = runtime.compile_function(double, [((None,), "int32")], "CPU:0", is_lasting)
+    assert [np.sum(step(np.ones(n, np.int32))[0]) for n in (1, 4, 9)] == [2, 8, 18]
+    assert len(traces) == 1
+
+
+def test_a_network_in_training_is_decoded_with_its_latest_weights():
+    spec = ModelSpec(
+        task="next", description="", target=TEXT, network=LANGUAGE | {"cell": "gru", "embedding": 4}
+    )
+    network = build_network(spec, WORDS, WORDS)
+    stepper = Stepper(network, is_lasting=False)
+    network.scorer.untied.bias.assign(20 * np.eye(WORDS)[7])
+    assert stepper.start()[1].probabilities[0, 7] > 0.99
