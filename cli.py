@@ -197,7 +197,9 @@ def train(
     seed: Annotated[int | None, Option(min=0, max=2**31 - 1)] = None,
     all_rows: Annotated[bool, Option("--all-rows", help="Hold out and filter nothing.")] = False,
     bfloat16: Annotated[bool, Option("--bfloat16", help="Faster on recent server CPUs.")] = False,
-    stop_after: Annotated[Literal["prepare", "fit"] | None, Option(help="End early.")] = None,
+    stop_after: Annotated[
+        Literal["prepare", "teach", "fit"] | None, Option(help="End early.")
+    ] = None,
     restart: Annotated[bool, Option("--restart", help="Discard an unfinished run.")] = False,
     overwrite: Overwrite = False,
 ) -> None:
@@ -222,7 +224,7 @@ def train(
             words += [flag] if value is True else [flag, str(value)]
     runtime.tune_for_training(bfloat16)
     console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
-    train(loaded, data, out, shlex.join(words), console, overwrite, restart, stop_after)
+    train(loaded, data, out, shlex.join(words), console, overwrite, restart, stop_after, bfloat16)
 
 
 @command.command()

@@ -14,7 +14,7 @@ FORMAT_VERSION = 1
 MANIFEST = "model.json"
 WEIGHTS = "weights.safetensors"
 CARD = "README.md"
-SEEN = "seen.npy"
+SEEN, VOTES = "seen.npy", "votes.npy"
 LOSS_PLOT, LENGTH_PLOT = "loss.svg", "lengths.svg"
 
 

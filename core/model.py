@@ -15,6 +15,7 @@ from core.spec import ModelSpec
 from core.text.seen import SeenText
 from core.text.tokenizer import Tokenizer
 from core.text.vocabulary import END, WordVocabulary
+from core.text.votes import WordVotes
 
 if TYPE_CHECKING:
     from core.networks.stepper import Stepper
@@ -28,6 +29,7 @@ class Model:
     target: Tokenizer
     stepper: "Stepper"
     seen: SeenText | None = None
+    votes: WordVotes | None = None
 
     @classmethod
     def load(cls, folder: Path, device: str | None = None, is_lasting: bool = True) -> Self:
@@ -40,6 +42,9 @@ class Model:
             source, target = load_tokenizers(folder, spec)
         with files.reading(folder, files.SEEN):
             seen = _load_seen(folder / files.SEEN)
+        has_votes = spec.decoding.word_votes > 0 and target.has_verdicts
+        with files.reading(folder, files.VOTES):
+            votes = WordVotes(np.load(folder / files.VOTES)) if has_votes else None
         with files.reading(folder, files.WEIGHTS):
             stored = load_file(folder / files.WEIGHTS)
         from core.networks.build import build_network, named_weights  # loads TensorFlow
@@ -51,7 +56,7 @@ class Model:
                 for name, weight in named_weights(network).items():
                     weight.assign(stored[name].astype("float32"))
             network.scorer.fix(network.embedding)
-        return cls(folder.name, spec, source, target, Stepper(network, is_lasting), seen)
+        return cls(folder.name, spec, source, target, Stepper(network, is_lasting), seen, votes)
 
     @property
     def vocabulary(self) -> WordVocabulary:

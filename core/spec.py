@@ -28,6 +28,7 @@ class TextSpec(Section):
     min_count: PositiveInt = 1
     subwords: bool = False
     endings: NonNegativeInt = 0  # stand-ins that tell the network how an unknown word ends
+    stand_ins: Literal["ending", "word-class"] = "ending"
     drop_unknown: bool = False
     drop_stop_words: bool = False
     lines_in_a_row: PositiveInt = 1  # above 1, a language model learns which line follows which
@@ -62,6 +63,7 @@ class DecodingSpec(Section):
     beam: PositiveInt = 1
     length_penalty: float = 1.0
     consensus: bool = False  # return the beam's most typical answer, not its likeliest
+    word_votes: Rate = 0  # their share in a verdict; the network has the rest
     sure_of_praise: Rate = 0.5  # the probability that a positive verdict needs
     min_words: PositiveInt = 1
     no_repeat: NonNegativeInt = 0  # no run of this many tokens comes twice; 0 allows any loop

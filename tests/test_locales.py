@@ -13,7 +13,17 @@ from core.textrank.terms import LANGUAGES
 from demos.locales import Locale, catalog
 
 MANIFESTS = Library().manifests()[0]
-COMMAND_ONLY = {"report", "device_check", "train", "saving", "recipe", "evaluate", "fit", "corpus"}
+COMMAND_ONLY = {
+    "report",
+    "device_check",
+    "train",
+    "saving",
+    "recipe",
+    "evaluate",
+    "fit",
+    "corpus",
+    "teach",
+}
 
 
 def phrases():

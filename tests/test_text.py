@@ -11,6 +11,7 @@ from core.text.english import join_words
 from core.text.pipelines import PIPELINES
 from core.text.sentences import split_sentences
 from core.text.spacing import Spacing
+from core.text.stand_ins import by_word_class
 from core.text.tokenizer import Tokenizer, ids_of, lend_ids
 from core.text.vocabulary import BASE_MARKERS, UNKNOWN, WordVocabulary
 from core.training.augment import vary_politeness
@@ -86,6 +87,12 @@ def test_korean_spacing_is_learnt():
     ]
     spacing = Spacing.learn(lines, {word for _, line in lines for word in line})
     assert spacing.join(["별", "을", "나", "는", "본다"]) == "별을 나는 본다"
+
+
+def test_an_unknown_korean_word_keeps_its_class_and_what_decides_the_next_particle():
+    assert by_word_class("냉장고") == by_word_class("바다") != by_word_class("먹었다")
+    assert by_word_class("창문") == by_word_class("사진") != by_word_class("바다")
+    assert by_word_class("먹었다") == by_word_class("걸었다") != by_word_class("먹고")
 
 
 def test_a_tokenizer_marks_what_it_does_not_pass_on():

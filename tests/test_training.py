@@ -17,6 +17,7 @@ from core.training.baselines import ngram_guesser
 from core.training.recipe import RECIPES, load_recipe
 from core.training.tones import learn_tone
 from core.training.train import recipe_of
+from core.training.votes import learn_votes
 from core.training.word_vectors import word_vectors
 
 FORMAT_1 = Path(__file__).parent / "format-1"
@@ -174,6 +175,10 @@ def test_a_folder_that_is_not_a_model_is_never_replaced(seqlab, song, tmp_path):
         ('extends = "ko-en"\n[network]\ncel = "gru"', "cel: Extra inputs"),
         ('extends = "ko-en"\n[network]\ndecoder = [7]', "as wide as"),
         ('extends = "ko-en"\n[source]\npipeline = "elvish"', "source.pipeline: Input should be"),
+        (
+            'extends = "lyrics-gru-taught"\n[target]\nlines_in_a_row = 2',
+            "single lines can have a teacher",
+        ),
         ("task = ", "not valid TOML"),
     ],
 )
@@ -203,12 +208,19 @@ def test_a_damaged_model_gets_its_cause_named(seqlab, library, tmp_path, file, d
 def test_every_shipped_model_has_the_recipe_that_made_it(library):
     manifests, faults = library.manifests()
     assert not faults
-    assert set(manifests) == {path.stem for path in RECIPES.glob("*.toml")} - {
-        "my-lyrics",
-        "my-lines",
-    }
-    for name, manifest in manifests.items():
-        assert recipe_of(manifest) == load_recipe(name)
+    recipes = {path.stem.removesuffix("-taught") for path in RECIPES.glob("*.toml")}
+    assert set(manifests) == recipes - {"my-lyrics", "my-lines"}
+    for manifest in manifests.values():
+        assert recipe_of(manifest) == load_recipe(manifest.run["command"].split()[2])
+
+
+def test_words_vote_as_the_stars_taught_them():
+    reviews = [["not", "good", "tea"], ["good", "tea"], ["so", "so", "tea"]] * 30
+    votes = learn_votes(reviews, ["negative", "positive", "mixed"] * 30)
+    assert [votes.count(words)[0].argmax() for words in reviews[:3]] == [0, 2, 1]
+    _, against, in_favour = votes.count(["NOT", "good", "zorblax"])
+    assert (set(against), in_favour) == ({"not", "not good"}, ["good"])
+    assert votes.count([])[1:] == ([], [])
 
 
 def test_tones_are_learnt_from_the_stars():

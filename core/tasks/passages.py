@@ -8,22 +8,23 @@ import numpy as np
 
 from core.decoding.consensus import consensus
 from core.decoding.rules import Rules, Tokens
-from core.decoding.search import Advance, Hypothesis, Search, Step, Trace, decode
+from core.decoding.search import Hypothesis, Search, Trace, decode
 from core.decoding.strategies import Beam
 from core.errors import Refusal
 from core.model import Model
 from core.tasks.checks import has_known_word
 from core.tasks.explain import Spelling, explain
-from core.tasks.results import Passage, Token
+from core.tasks.results import Passage, Token, Verdict
+from core.tasks.verdicts import decide_verdicts
 from core.text.tokenizer import Word, ids_of, lend_ids
-from core.text.vocabulary import END, TONE_IDS, VERDICT_IDS, VERDICTS
+from core.text.vocabulary import END
 
 BATCH_ROWS = 160  # hypotheses; the probabilities of more would not stay in the processor's cache
 # Of the probabilities' geometric mean. On validation text, about a seventh of the default model's
 # titles fall below it, and a quarter of its translations; both score well under the rest.
 UNSURE_BELOW = {"summarize": 0.25, "translate": 0.45}
 
-Written = tuple[Passage, Token | None]  # and the verdict
+Written = tuple[Passage, Verdict | None]
 
 
 class Plan(NamedTuple):
@@ -68,9 +69,10 @@ def write_passages(model: Model, sources: Sequence[Source], plan: Plan) -> list[
 
 def _write(model: Model, sources: list[Source], plan: Plan) -> list[Written]:
     advance, step = model.stepper.start([source.ids for source in sources])
-    verdicts: Sequence[Token | None] = [None] * len(sources)
+    verdicts: Sequence[Verdict | None] = [None] * len(sources)
     if model.target.has_verdicts:
-        step, verdicts = _decide_verdicts(model, advance, step, plan.verdict)
+        reviews = [source.words for source in sources]
+        step, verdicts = decide_verdicts(model, reviews, advance, step, plan.verdict)
     own = model.spec.decoding
     shared = END, model.spec.target.max_words, own.min_words, model.unspeakable, own.no_repeat
     searches = [
@@ -82,21 +84,6 @@ def _write(model: Model, sources: list[Source], plan: Plan) -> list[Written]:
         (_passage(model, source, search, plan), verdict)
         for source, search, verdict in zip(sources, searches, verdicts, strict=True)
     ]
-
-
-def _decide_verdicts(
-    model: Model, advance: Advance, step: Step, asked: str | None
-) -> tuple[Step, list[Token]]:
-    """Settle good or bad first, or the few common ways to praise outscore the many to complain."""
-    choices, verdicts = [], []
-    for chances in step.probabilities[:, list(VERDICT_IDS)].tolist():
-        negative, mixed, positive = chances
-        own = 2 if positive > model.spec.decoding.sure_of_praise else int(mixed > negative)
-        choices.append(VERDICTS.index(asked) if asked else own)
-        verdicts.append(Token(VERDICTS[choices[-1]], chances[choices[-1]]))
-    for markers in (VERDICT_IDS, TONE_IDS):
-        step = advance([markers[choice] for choice in choices], step.state)
-    return step, verdicts
 
 
 def _passage(model: Model, source: Source, search: Search, plan: Plan) -> Passage:

@@ -15,6 +15,12 @@ class Token:
 
 
 @dataclass(frozen=True)
+class Verdict(Token):
+    against: list[str]  # the words of the review that voted most strongly, unread ones too
+    in_favour: list[str]
+
+
+@dataclass(frozen=True)
 class Branch:
     """One word that a search tried, and those that it tried after it."""
 
@@ -74,7 +80,7 @@ class Rewriting:
     output: str
     model: str
     passages: list[Passage]
-    verdict: Token | None = None  # what the summarizer decides before it writes
+    verdict: Verdict | None = None  # what the summarizer decides before it writes
 
     @property
     def input(self) -> list[Word]:

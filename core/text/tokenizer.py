@@ -9,6 +9,7 @@ from typing import Any, Literal, Self
 from core.spec import TextSpec
 from core.text.pipelines import PIPELINES, Pipeline
 from core.text.spacing import Spacing
+from core.text.stand_ins import STAND_INS
 from core.text.vocabulary import OPENING_MARKERS, SubwordVocabulary, Vocabulary, WordVocabulary
 
 Status = Literal["known", "unknown", "dropped", "unread"]
@@ -80,7 +81,7 @@ class Tokenizer:
         vocabulary = (
             SubwordVocabulary((folder / f"{side}.spm").read_bytes())
             if spec.subwords
-            else WordVocabulary(stored["markers"], stored["words"])
+            else WordVocabulary(stored["markers"], stored["words"], STAND_INS[spec.stand_ins])
         )
         spacing = Spacing(**stored["spacing"]) if stored["spacing"] else None
         return cls(spec, vocabulary, frozenset(stored["stop_words"]), spacing)

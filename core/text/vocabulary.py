@@ -1,13 +1,13 @@
 """Words to ids: one id for each word, or several subword pieces."""
 
-import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 from sentencepiece import SentencePieceProcessor
 
-from core.text.korean import HANGUL
+from core.text.korean import HANGUL, decompose
+from core.text.stand_ins import by_ending
 
 PAD, UNKNOWN, START, END = range(4)
 BASE_MARKERS = ("<pad>", "<unk>", "<start>", "<end>")
@@ -31,20 +31,16 @@ def padded(lines: Sequence[Sequence[int]]) -> NDArray[np.int32]:
     return table
 
 
-def stand_in_for(word: str) -> str:
-    """The marker for unknown words that end alike: `-ed` hints at a verb, `-ㄴ` at 은 over 는."""
-    return f"<unk:{decompose(word)[-2:]}>"
-
-
-def decompose(word: str) -> str:
-    """Lower case, with each Hangul syllable as its letters, so that 간 and 갔 share 가."""
-    return unicodedata.normalize("NFD", word.lower())
-
-
 class WordVocabulary:
     """Markers take the first ids and words the rest. A typed `<unk>` is never a marker."""
 
-    def __init__(self, markers: Sequence[str], words: Sequence[str]) -> None:
+    def __init__(
+        self,
+        markers: Sequence[str],
+        words: Sequence[str],
+        stand_in_for: Callable[[str], str] = by_ending,
+    ) -> None:
+        self.stand_in_for = stand_in_for
         self.markers = tuple(markers)
         self.words = tuple(words)  # in their usual spelling: `I`, `Tom`, `iPad`
         self.tokens = self.markers + self.words
@@ -58,7 +54,7 @@ class WordVocabulary:
         return word.lower() in self.word_ids
 
     def stand_in(self, word: str) -> int:
-        return self.marker_ids.get(stand_in_for(word), UNKNOWN)
+        return self.marker_ids.get(self.stand_in_for(word), UNKNOWN)
 
     def encode(self, word: str) -> list[int]:
         return [self.word_ids.get(word.lower()) or self.stand_in(word)]

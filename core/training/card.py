@@ -10,6 +10,7 @@ def write_card(name: str, manifest: Manifest) -> str:
     rows = ", ".join(f"{origin} {count:,}" for origin, count in run["rows"].items())
     dropped = ", ".join(f"{count:,} ({reason})" for reason, count in run["dropped"].items())
     minutes = sum(epoch["seconds"] for epoch in run["history"]) / 60
+    teaching = run.get("teacher_seconds", 0) / 60
     sections = {
         "Data": [
             f"Training rows: {rows}. Dropped: {dropped or 'none'}.",
@@ -20,7 +21,9 @@ def write_card(name: str, manifest: Manifest) -> str:
         "Training": [
             f"```\n{run['command']}\n```",
             f"{len(run['history'])} epochs in {minutes:.1f} minutes on {run['hardware']}. "
-            "`model.json` holds the whole recipe and the loss of each epoch.",
+            + f"Its teacher took {teaching:.0f} minutes to learn and write. "
+            * ("teacher_seconds" in run)
+            + "`model.json` holds the whole recipe and the loss of each epoch.",
             f"![Loss by epoch]({LOSS_PLOT})",
             card["method"],
         ],

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from core.text.korean import decompose
 from core.text.tokenizer import Tokenizer, ids_of, lend_ids
 from core.text.vocabulary import (
     BACKGROUND_MARKER,
@@ -16,7 +17,6 @@ from core.text.vocabulary import (
     OPENING_MARKERS,
     SubwordVocabulary,
     WordVocabulary,
-    decompose,
 )
 from core.training.augment import vary_politeness
 from core.training.examples import Examples

@@ -17,18 +17,24 @@ Ids = NDArray[np.int32]
 class Examples:
     source: Ids  # [rows, S], padded on the right
     target: Ids  # [rows, T], from the start marker to the end marker
+    guesses: NDArray[np.integer] | None = None  # [rows, T - 1, many], where a teacher wrote them
 
     @classmethod
     def of(cls, pairs: Sequence[tuple[list[int], list[int]]]) -> Self:
         return cls(padded([pair[0] for pair in pairs]), padded([pair[1] for pair in pairs]))
 
     @classmethod
-    def load(cls, path: Path) -> Self:
-        with np.load(path) as arrays:
-            return cls(arrays["source"], arrays["target"])
+    def load(cls, *paths: Path) -> Self:
+        """Several files, whose rows are equally wide, are joined."""
+        parts = [dict(np.load(path)) for path in paths]
+        return cls(**{name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
 
     def save(self, path: Path) -> None:
-        np.savez_compressed(path, source=self.source, target=self.target)
+        np.savez_compressed(path, allow_pickle=False, **self.arrays)
+
+    @property
+    def arrays(self) -> dict[str, NDArray[np.integer]]:
+        return {name: array for name, array in vars(self).items() if array is not None}
 
     def __len__(self) -> int:
         return len(self.target)
@@ -46,10 +52,12 @@ class Examples:
         source_bands = np.round(5 * np.log1p(source_lengths))
         rows = rows[np.lexsort((target_lengths + 2 * chance.random(len(rows)), source_bands))]
         groups = np.array_split(rows, -(-len(rows) // size))
-        return [
-            type(self)(_trimmed(self.source[groups[i]]), _trimmed(self.target[groups[i]]))
-            for i in chance.permutation(len(groups))
-        ]
+        return [self._batch(groups[place]) for place in chance.permutation(len(groups))]
+
+    def _batch(self, rows: NDArray[np.int64]) -> Self:
+        target = _trimmed(self.target[rows])
+        guesses = None if self.guesses is None else self.guesses[rows, : target.shape[1] - 1]
+        return type(self)(_trimmed(self.source[rows]), target, guesses)
 
 
 def _trimmed(table: Ids) -> Ids:

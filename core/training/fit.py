@@ -8,7 +8,6 @@ from pathlib import Path
 
 import keras
 import numpy as np
-from numpy.typing import NDArray
 from safetensors import safe_open
 from safetensors.numpy import save_file
 
@@ -18,56 +17,44 @@ from core.networks.build import Network, build_network
 from core.training.examples import Examples
 from core.training.learner import Learner
 from core.training.recipe import Recipe
+from core.training.timetable import OnBatch, Timetable
 from core.training.word_vectors import word_vectors
 
 Epoch = dict[str, float]  # loss, valid_loss, seconds
-OnBatch = Callable[[float, float], None]  # the share of training that is done, and the loss
 OnEpoch = Callable[[Network, list[Epoch]], None]
-WARM_UP = 0.02  # share of training
 
 
 def fit(
-    recipe: Recipe, work: Path, on_batch: OnBatch, on_epoch: OnEpoch
+    recipe: Recipe, work: Path, on_batch: OnBatch, on_epoch: OnEpoch, as_teacher: str = ""
 ) -> tuple[Network, list[Epoch]]:
-    """Train, or go on from the checkpoint in `work`: the result is the same either way."""
+    """Train, or go on from the checkpoint in `work`: the result is the same either way.
+
+    A member of an ensemble gives a name for its own checkpoints.
+    """
     spec = recipe.training
     keras.utils.set_random_seed(spec.seed)
     source, target = load_tokenizers(work, recipe)
     network = build_network(recipe, len(source.vocabulary), len(target.vocabulary))
     valid = Examples.load(work / "valid.npz")
     learner = Learner(network, spec, valid.predictions / len(valid), target.has_verdicts)
+    timetable = Timetable(spec, work, bool(as_teacher))
+    valid_batches = valid.batches(np.arange(len(valid)), spec.batch_size, np.random.default_rng(0))
 
-    stage_rates = np.load(work / "rates.npy")
-    plan = [
-        r for r, stage in zip(stage_rates, spec.stages, strict=True) for _ in range(stage.epochs)
-    ]
-    milestones = np.cumsum([0, *(rates.sum() for rates in plan)])
-    milestones /= milestones[-1]
-    checkpoint, best = work / "checkpoint.safetensors", work / "best.safetensors"
+    checkpoint, best = (work / f"{as_teacher}{n}.safetensors" for n in ("checkpoint", "best"))
     history = _restore(learner, checkpoint) if checkpoint.exists() else []
     if spec.word_vectors and not history:
         first, table = Examples.load(work / "train-0.npz"), network.embedding.embeddings
         lines = first.source if recipe.copies else first.target
         table.assign(word_vectors(lines, table.numpy(), spec.seed))
 
-    while len(history) < len(plan) and _epochs_since_best(history) != spec.patience:
-        epoch, started = len(history), time.monotonic()
-        chance = np.random.default_rng([spec.seed, epoch])
-        examples = Examples.load(work / f"train-{epoch % recipe.data.variants}.npz")
-        batches = examples.batches(_draw(plan[epoch], chance), spec.batch_size, chance)
-        shares = np.linspace(milestones[epoch], milestones[epoch + 1], len(batches) + 1)[1:]
-        total_loss, words = 0.0, 0
-        for batch, done in zip(batches, shares.tolist(), strict=True):
-            if spec.decay:
-                scale = min(done / WARM_UP, (1 - done) / (1 - WARM_UP))
-                learner.optimizer.learning_rate = spec.learning_rate * scale
+    while len(history) < len(timetable) and _epochs_since_best(history) != spec.patience:
+        started, total_loss, words = time.monotonic(), 0.0, 0
+        for batch, done in timetable.batches(len(history)):
+            learner.optimizer.learning_rate = spec.learning_rate * timetable.pace(done)
             total_loss += _summed_loss(learner, learner.train_on_batch, batch)
             words += batch.predictions
             on_batch(done, total_loss / words)
-        valid_loss = sum(
-            _summed_loss(learner, learner.test_on_batch, batch)
-            for batch in valid.batches(np.arange(len(valid)), spec.batch_size, chance)
-        )
+        valid_loss = sum(_summed_loss(learner, learner.test_on_batch, b) for b in valid_batches)
         if not math.isfinite(total_loss):
             raise Refusal("The loss is no longer a number. Lower the recipe's learning rate.")
         history.append(
@@ -87,16 +74,9 @@ def fit(
     return network, history
 
 
-def _draw(rates: NDArray[np.float64], chance: np.random.Generator) -> NDArray[np.int64]:
-    """The rows of one epoch: a rate of 1.5 is once for certain and a second time by a coin toss."""
-    copies = np.floor(rates + chance.random(len(rates))).astype(int)
-    copies[rates.argmax()] = max(1, copies[rates.argmax()])
-    return np.repeat(np.arange(len(rates)), copies)
-
-
 def _summed_loss(learner: Learner, run: Callable[..., float], batch: Examples) -> float:
     learner.reset_metrics()
-    return float(run((batch.source, batch.target))) * len(batch) * learner.words_per_line
+    return float(run(tuple(batch.arrays.values()))) * len(batch) * learner.words_per_line
 
 
 def _epochs_since_best(history: list[Epoch]) -> int:

@@ -1,5 +1,7 @@
 """A network with its loss and optimizer."""
 
+from functools import partial
+
 import keras
 from keras import ops
 
@@ -28,6 +30,7 @@ class Learner(keras.Model):
         optimizer = {
             "adam": keras.optimizers.Adam,
             "adamw": keras.optimizers.AdamW,
+            "muon": partial(keras.optimizers.Muon, adam_weight_decay=spec.weight_decay),
             "rmsprop": keras.optimizers.RMSprop,
         }[spec.optimizer](
             spec.learning_rate, weight_decay=spec.weight_decay, global_clipnorm=spec.clip_norm
@@ -35,12 +38,14 @@ class Learner(keras.Model):
         self.compile(optimizer, jit_compile=keras.backend.backend() == "jax")
         self.optimizer.build(self.trainable_variables)
 
-    def call(self, batch: tuple[Tensor, Tensor], training: bool = False) -> Tensor:
+    def call(self, batch: tuple[Tensor, ...], training: bool = False) -> Tensor:
         """The loss of each target word [B, T - 1]; zero on padding."""
-        source, target = batch
+        source, target, *guesses = batch
         read, wanted = target[:, :-1], target[:, 1:]
         prediction = self.network.advance(read, self.network.start(source, training), training)
-        loss = surprise(prediction, source, wanted)
+        loss = (
+            mean_surprise(prediction, *guesses) if guesses else surprise(prediction, source, wanted)
+        )
         if training and self.smoothing:
             logits = prediction.logits
             uniform_loss = ops.logsumexp(logits, axis=-1) - ops.mean(logits, axis=-1)
@@ -73,3 +78,19 @@ def surprise(prediction: Prediction, source: Tensor, wanted: Tensor) -> Tensor:
     copied = ops.sum(ops.where(is_wanted, prediction.attention, 0.0), axis=-1)
     copy_chance = prediction.copy_chance[:, :, 0]
     return -ops.log((1 - copy_chance) * written + copy_chance * copied + 1e-12)
+
+
+def mean_surprise(prediction: Prediction, guesses: Tensor) -> Tensor:
+    """The same, over all of a teacher's guesses [B, T, many] at each word."""
+    batch_size, steps, many = ops.shape(guesses)
+    size, rows = prediction.logits.shape[-1], batch_size * steps
+    places = (
+        ops.reshape(ops.cast(guesses, "int32"), (rows, many)) + size * ops.arange(rows)[:, None]
+    )
+    # Counting the guesses first costs less than picking out their logits.
+    one_each = ops.ones((rows * many,)) / ops.cast(many, "float32")
+    shares = ops.scatter(ops.reshape(places, (-1, 1)), one_each, (rows * size,))
+    loss = ops.categorical_crossentropy(
+        ops.reshape(shares, (rows, size)), ops.reshape(prediction.logits, (rows, size)), True
+    )
+    return ops.reshape(loss, (batch_size, steps))

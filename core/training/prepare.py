@@ -13,15 +13,17 @@ import sentencepiece
 from numpy.typing import NDArray
 
 from core.errors import Refusal
-from core.folder import SEEN
+from core.folder import SEEN, VOTES
 from core.plots import SIDES
 from core.text.pipelines import PIPELINES
 from core.text.vocabulary import BACKGROUND_MARKER, BASE_MARKERS, START
 from core.training.corpus import is_blocked, read_splits
 from core.training.encoding import learn_encoder
-from core.training.recipe import Recipe, Stage
+from core.training.recipe import Recipe, TrainingSpec
 from core.training.survey import as_bars, length_histogram, seen_text
+from core.training.timetable import RATES, TEACHER_RATES
 from core.training.tones import learn_tone
+from core.training.votes import learn_votes
 
 COMMON_TITLE_WORDS = 150  # "great", "love", "the": sharing these says nothing about a review
 
@@ -46,8 +48,8 @@ def prepare(recipe: Recipe, data: Path, work: Path, say: Callable[[str], None]) 
     _add_openings(train, valid, recipe.data.style)
     train["specific"] = _is_specific(train)
     train["held_out"] = _is_held_out(train, valid, recipe.target.lines_in_a_row)
-    rates = np.array([_rates(train, stage) for stage in recipe.training.stages])  # [stages, rows]
-    epochs = [stage.epochs for stage in recipe.training.stages]
+    first = (recipe.teacher or recipe).training  # a student takes its teacher's vocabulary
+    rates, epochs = _rates(train, first), [stage.epochs for stage in first.stages]
     drawn = rates.max(axis=0) if recipe.data.all_rows else np.average(rates, 0, weights=epochs)
     encoder = learn_encoder(recipe, train, drawn)
     encoder.target.save(work, "target")
@@ -63,8 +65,13 @@ def prepare(recipe: Recipe, data: Path, work: Path, say: Callable[[str], None]) 
     _check_rows(recipe, data, train, valid)
     say(f"Training on {len(train):,} rows and validating on {len(valid):,}.")
 
-    np.save(work / "rates.npy", rates[:, has_ids])
+    np.save(work / RATES, _rates(train, recipe.training))
+    if recipe.teacher:
+        np.save(work / TEACHER_RATES, _rates(train, recipe.teacher.training))
     np.save(work / SEEN, seen_text(train["target_words"], encoder.target, recipe.copies).bits)
+    if encoder.target.has_verdicts:
+        rated = train[train["verdict"] != "unrated"]
+        np.save(work / VOTES, learn_votes(list(rated["all_words"]), list(rated["verdict"])).table)
     encoder.encode(valid).save(work / "valid.npz")
     sentencepiece.set_random_generator_seed(recipe.training.seed)
     chance = random.Random(recipe.training.seed)
@@ -133,7 +140,8 @@ def _usable(rows: pd.DataFrame, recipe: Recipe) -> tuple[pd.DataFrame, dict[str,
         keep &= ~applies
     rows = rows[keep].copy()
     if recipe.source:
-        rows["source_words"] = rows["source_words"].str[: recipe.source.max_words]
+        rows["all_words"] = rows["source_words"]
+        rows["source_words"] = rows["all_words"].str[: recipe.source.max_words]
     return rows, dropped
 
 
@@ -167,8 +175,10 @@ def _is_held_out(train: pd.DataFrame, valid: pd.DataFrame, lines_in_a_row: int) 
     return ["yes" if any(held[row : row + lines_in_a_row]) else "no" for row in range(len(held))]
 
 
-def _rates(rows: pd.DataFrame, stage: Stage) -> NDArray[np.float64]:
-    rates = np.ones(len(rows))
-    for column, rate_of in stage.mix.items():
-        rates *= rows[column].map(rate_of).fillna(1).to_numpy(float)
-    return rates if rates.any() else np.ones(len(rows))
+def _rates(rows: pd.DataFrame, training: TrainingSpec) -> NDArray[np.float64]:
+    """How often each row comes in an epoch of each stage [stages, rows]."""
+    rates = np.ones((len(training.stages), len(rows)))
+    for of_stage, stage in zip(rates, training.stages, strict=True):
+        for column, rate_of in stage.mix.items():
+            of_stage *= rows[column].map(rate_of).fillna(1).to_numpy(float)
+    return np.where(rates.any(axis=1, keepdims=True), rates, 1)

@@ -16,7 +16,7 @@ from pydantic import (
 
 from core.errors import Refusal
 from core.files import read_text
-from core.spec import EncoderDecoderSpec, ModelSpec, Rate, Section
+from core.spec import Cell, EncoderDecoderSpec, LanguageModelSpec, ModelSpec, Rate, Section
 
 RECIPES = Path(__file__).parent / "recipes"
 SMALLEST_VOCABULARY = 20
@@ -47,11 +47,12 @@ class Stage(Section):
     epochs: PositiveInt
     # column -> value -> how often such a row comes in an epoch; a row's rates multiply
     mix: dict[MixColumn, dict[str, NonNegativeFloat]] = {}
+    lessons: NonNegativeFloat = 1  # the same for the lines that a teacher wrote, if there is one
 
 
 class TrainingSpec(Section):
     stages: tuple[Stage, ...] = Field(min_length=1)
-    optimizer: Literal["adam", "adamw", "rmsprop"]
+    optimizer: Literal["adam", "adamw", "muon", "rmsprop"]
     learning_rate: PositiveFloat = 0.001
     decay: bool = False  # warm up, then fall linearly to zero
     weight_decay: NonNegativeFloat = 0
@@ -64,6 +65,24 @@ class TrainingSpec(Section):
     seed: int = Field(0, ge=0)
 
 
+class TeacherSpec(Section):
+    training: TrainingSpec  # on the student's data
+    lines: PositiveInt  # how many it writes
+    background: Rate = 0  # the share of them in the manner of the rows outside `data.style`
+    counts: Rate = 0  # the largest share that n-gram counts get in its probabilities
+
+
+class PretrainedSpec(TeacherSpec):
+    kind: Literal["pretrained"]
+    name: str  # a GPT-2 model on huggingface.co, or its folder
+
+
+class EnsembleSpec(TeacherSpec):
+    kind: Literal["ensemble"]
+    network: LanguageModelSpec
+    cells: tuple[Cell, ...] = Field(min_length=1)  # one member for each, with a seed of its own
+
+
 class CardSpec(Section):
     credit: str = ""
     licence: str = ""
@@ -74,6 +93,7 @@ class CardSpec(Section):
 class Recipe(ModelSpec):
     data: DataSpec
     training: TrainingSpec
+    teacher: PretrainedSpec | EnsembleSpec | None = Field(None, discriminator="kind")
     card: CardSpec = CardSpec()
 
     @model_validator(mode="after")
@@ -86,6 +106,8 @@ class Recipe(ModelSpec):
             raise ValueError("data.source_columns must name the column of the inputs")
         if has_encoder and self.target.lines_in_a_row > 1:
             raise ValueError("only a language model can have lines_in_a_row")
+        if self.teacher and (has_encoder or self.target.lines_in_a_row > 1):
+            raise ValueError("only a language model of single lines can have a teacher")
         for side in filter(None, (self.source, self.target)):
             if side.vocabulary and side.vocabulary < side.endings + SMALLEST_VOCABULARY:
                 raise ValueError(f"a vocabulary needs {SMALLEST_VOCABULARY} ids beyond its endings")

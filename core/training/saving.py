@@ -18,7 +18,7 @@ from core.training.recipe import Recipe
 if TYPE_CHECKING:
     from core.networks.build import Network
 
-PREPARED_FILES = ("source.json", "source.spm", "target.json", files.SEEN)
+PREPARED_FILES = ("source.json", "source.spm", "target.json", files.SEEN, files.VOTES)
 OWN_FILES = {
     *PREPARED_FILES, files.MANIFEST, files.WEIGHTS, files.CARD, files.LOSS_PLOT, files.LENGTH_PLOT
 }  # fmt: skip

@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -15,11 +16,13 @@ from core.files import read_bytes
 from core.model import Model
 from core.training.recipe import Recipe
 from core.training.saving import check_destination, save_model
+from core.training.teaching.teach import teach
+from core.training.timetable import OnBatch
 
 if TYPE_CHECKING:
     from core.networks.build import Network
 
-Stage = Literal["prepare", "fit"]
+Stage = Literal["prepare", "teach", "fit"]
 PREPARED = "prepared.json"
 
 
@@ -32,6 +35,7 @@ def train(
     overwrite: bool = False,
     restart: bool = False,
     stop_after: Stage | None = None,
+    bfloat16: bool = False,
 ) -> None:
     """`data` may be left out once the work folder is prepared."""
     check_destination(out, overwrite)
@@ -43,6 +47,11 @@ def train(
     run = _prepared(recipe, data, work, console)
     if stop_after == "prepare":
         return console.print(f"Prepared in {work.name}. Run the command again to train.")
+    if recipe.teacher:
+        with _progress("Teaching", console) as on_batch:
+            run["teacher_seconds"] = teach(recipe, work, bfloat16, on_batch, console.print)
+    if stop_after == "teach":
+        return console.print(f"Ready in {work.name}. Run the command again to train.")
     network, history = _fit_with_progress(recipe, work, console)
     if stop_after == "fit":
         return console.print(f"Trained in {work.name}. Run the command again to save the model.")
@@ -95,7 +104,10 @@ def fingerprints(recipe: Recipe, data: Path | None) -> dict[str, str]:
     """Hashes of all that shapes the weights. Descriptions and decoding defaults do not."""
     from core.training.corpus import training_files
 
-    shaping = recipe.model_dump_json(exclude={"description", "decoding", "card"})
+    # Without the defaults, a release that adds a key can still resume a run.
+    shaping = recipe.model_dump_json(
+        exclude={"description", "decoding", "card"}, exclude_defaults=True
+    )
     marks = {"recipe": hashlib.sha256(shaping.encode())}
     if data:
         marks["data"] = hashlib.sha256()
@@ -110,12 +122,20 @@ def _fit_with_progress(
     from core.training.fit import fit
 
     line = "Epoch {}: loss {loss:.3f}, validation loss {valid_loss:.3f}, {seconds:.0f} s"
-    columns = ("{task.description}", BarColumn(), TaskProgressColumn(), TimeRemainingColumn())
-    with Progress(*columns, console=console, transient=True) as progress:
-        bar = progress.add_task("Training", total=1)
+    with _progress("Training", console) as on_batch:
         return fit(
             recipe,
             work,
-            lambda done, loss: progress.update(bar, completed=done, description=f"Loss {loss:.3f}"),
+            on_batch,
             lambda _, history: console.print(line.format(len(history), **history[-1])),
+        )
+
+
+@contextmanager
+def _progress(title: str, console: Console) -> Iterator[OnBatch]:
+    columns = ("{task.description}", BarColumn(), TaskProgressColumn(), TimeRemainingColumn())
+    with Progress(*columns, console=console, transient=True) as progress:
+        bar = progress.add_task(title, total=1)
+        yield lambda done, loss: progress.update(
+            bar, completed=done, description=f"Loss {loss:.3f}"
         )

@@ -10,10 +10,12 @@ from sentencepiece import SentencePieceTrainer
 from core.spec import TextSpec
 from core.text import vocabulary as ids
 from core.text.cleaning import is_word, normalize
+from core.text.korean import decompose
 from core.text.pipelines import PIPELINES
 from core.text.spacing import Spacing
+from core.text.stand_ins import STAND_INS
 from core.text.tokenizer import Tokenizer
-from core.text.vocabulary import SubwordVocabulary, WordVocabulary, decompose, stand_in_for
+from core.text.vocabulary import SubwordVocabulary, WordVocabulary
 
 Lines = Sequence[Sequence[str]]
 
@@ -39,10 +41,13 @@ def _learn_words(
     ranked = [word for word, count in counts.most_common() if count >= spec.min_count]
     kept = ranked[: spec.vocabulary - len(markers) - spec.endings] if spec.vocabulary else ranked
     left_out = sorted(counts.keys() - set(kept))
+    stand_in_for = STAND_INS[spec.stand_ins]
     endings = Counter(map(stand_in_for, left_out)).most_common(spec.endings)
     spellings = _usual_spellings(lines)
     return WordVocabulary(
-        markers + [marker for marker, _ in endings], [spellings.get(word, word) for word in kept]
+        markers + [marker for marker, _ in endings],
+        [spellings.get(word, word) for word in kept],
+        stand_in_for,
     )
 
 

@@ -1,0 +1,59 @@
+"""A teacher writes new lines, and notes before each word what else it might have written.
+
+A real line shows one right answer for each word. A lesson shows the teacher's whole opinion.
+"""
+
+from collections.abc import Callable
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.decoding.strategies import Floats
+from core.text.vocabulary import END, PAD, START
+from core.training.examples import Examples, Ids
+
+GUESSES = 64  # for each word
+LONGEST = 24  # words; a longer line is left unfinished
+
+
+class Teacher(Protocol):
+    def start(self, markers: Ids) -> Floats:
+        """Begin a line with each marker. Returns the probabilities of the next words [B, V]."""
+
+    def read(self, rows: NDArray[np.int64], words: Ids) -> Floats:
+        """Go on from these rows of the last answer, each by one word."""
+
+
+def write_lesson(
+    teacher: Teacher, markers: Ids, is_seemly: Callable[[Ids], bool], chance: np.random.Generator
+) -> Examples:
+    """One line for each marker. The student learns them all as its own style."""
+    lines = len(markers)
+    styles, rows = np.unique(markers, return_inverse=True)
+    probabilities, unfinished = teacher.start(styles)[rows], np.arange(lines)
+    target = np.full((lines, 1 + LONGEST), PAD, np.int32)
+    target[:, 0] = START
+    guesses = np.full((lines, LONGEST, GUESSES), PAD, np.min_scalar_type(probabilities.shape[1]))
+    for place in range(LONGEST):
+        guesses[unfinished, place] = drawn = draw_evenly(probabilities, chance)
+        words = drawn[np.arange(len(drawn)), chance.integers(GUESSES, size=len(drawn))]
+        target[unfinished, place + 1] = words
+        going_on = words != END
+        if not going_on.any() or place == LONGEST - 1:
+            break
+        probabilities = teacher.read(rows[going_on], words[going_on])
+        unfinished, rows = unfinished[going_on], np.arange(len(probabilities))
+    kept = [is_seemly(line) for line in target]
+    return Examples(np.full((sum(kept), 1), PAD, np.int32), target[kept], guesses[kept])
+
+
+def draw_evenly(probabilities: Floats, chance: np.random.Generator) -> Ids:
+    """[B, V] to [B, GUESSES]: one spin of a wheel with evenly spaced pointers.
+
+    A word of probability 0.1 gets 6 or 7 of the 64 places, and 6.4 on average. Keeping only the
+    likeliest words would teach that the rest never come.
+    """
+    wheels = np.cumsum(probabilities[:, PAD + 1 :], axis=1, dtype=np.float64)
+    pointers = (np.arange(GUESSES) + chance.random((len(wheels), 1))) / GUESSES * wheels[:, -1:]
+    return np.array(list(map(np.searchsorted, wheels, pointers)), np.int32) + PAD + 1
