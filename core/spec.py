@@ -65,6 +65,7 @@ class DecodingSpec(Section):
     consensus: bool = False  # return the beam's most typical answer, not its likeliest
     word_votes: Rate = 0  # their share in a verdict; the network has the rest
     sure_of_praise: Rate = 0.5  # the probability that a positive verdict needs
+    sure_of_mixed: Rate = 0.5  # the share of the rest that a mixed verdict needs
     min_words: PositiveInt = 1
     no_repeat: NonNegativeInt = 0  # no run of this many tokens comes twice; 0 allows any loop
 

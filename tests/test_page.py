@@ -33,6 +33,9 @@ def test_a_title_shades_its_source_and_can_be_steered(visit, library):
     expect(form.locator(".answer")).to_have_text(steered.output)
     expect(form.locator(".forced")).to_have_count(2)
 
+    verdict = rewrite(model, REVIEW).verdict
+    assert verdict.against
+    expect(form.locator("q")).to_have_text(verdict.in_favour + verdict.against)
     form.get_by_role("button", name="positive").click()
     praise = rewrite(model, REVIEW, Steering(verdict="positive"))
     expect(form.locator(".answer")).to_have_text(praise.output)

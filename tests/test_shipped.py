@@ -118,6 +118,15 @@ def test_a_bad_review_gets_a_negative_title(library):
     assert "not" in result.output.lower()
 
 
+def test_a_complaint_past_the_words_that_are_read_still_counts(library):
+    story = "I ordered this kettle in March and it came in a box on a Monday. " * 8
+    complaint = "It broke at once. Terrible junk, a waste of money. I returned it for a refund."
+    result = ask(library, "reviews", story + complaint)
+    assert "junk" in marked(result, "unread")
+    assert result.verdict.token == "negative"
+    assert result.verdict.against and all(w in complaint.lower() for w in result.verdict.against)
+
+
 def test_a_review_loses_its_markup_only(library):
     result = ask(library, "reviews", "Tasty<br />and cheap &amp; quick, 5 < 6")
     assert " ".join(word.text for word in result.input) == "Tasty and cheap & quick , 5 < 6"

@@ -35,7 +35,7 @@ def _verdict(model: Model, words: list[Word], chances: Floats, asked: str | None
         blend = chances ** (1 - own.word_votes) * np.exp(own.word_votes * (logits - logits.max()))
         chances = blend / blend.sum()
     negative, mixed, positive = chances.tolist()
-    decided = "mixed" if mixed > negative else "negative"
+    decided = "mixed" if mixed > own.sure_of_mixed * (mixed + negative) else "negative"
     token = asked or ("positive" if positive > own.sure_of_praise else decided)
     chance = float(chances[VERDICTS.index(token)])
     return Verdict(token, chance, against[:SHOWN_VOTERS], in_favour[:SHOWN_VOTERS])
