@@ -26,7 +26,7 @@ def opened(path: Path) -> Iterator[BinaryIO]:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:
             yield cast(BinaryIO, stream)
     except (OSError, EOFError, zlib.error) as error:
-        reason = str(getattr(error, "strerror", None) or error)
+        reason = str(getattr(error, "strerror", None) or error).removesuffix(".")
         raise Refusal("{name} cannot be read: {reason}.", name=path.name, reason=reason) from error
 
 
