@@ -13,6 +13,7 @@ from core import runtime
 from core.errors import Phrase
 from core.spec import ModelSpec
 from core.text.seen import SeenText
+from core.text.tact import GROUP, HOSTILE
 from core.text.tokenizer import Tokenizer
 from core.text.vocabulary import END, WordVocabulary
 from core.text.votes import WordVotes
@@ -68,6 +69,13 @@ class Model:
     def unspeakable(self) -> list[int]:
         """The ids of markers, which are never offered as words."""
         return [marker for marker in self.vocabulary.marker_ids.values() if marker != END]
+
+    @cached_property
+    def groups_and_hostile(self) -> tuple[frozenset[int], list[int]]:
+        """The ids that a tactful model keeps apart."""
+        words = self.vocabulary.word_ids if self.spec.decoding.tact else {}
+        groups = frozenset(token for word, token in words.items() if GROUP.fullmatch(word))
+        return groups, [token for word, token in words.items() if HOSTILE.fullmatch(word)]
 
 
 def load_tokenizers(folder: Path, spec: ModelSpec) -> tuple[Tokenizer, Tokenizer]:

@@ -67,6 +67,7 @@ class DecodingSpec(Section):
     sure_of_praise: Rate = 0.5  # the probability that a positive verdict needs
     sure_of_mixed: Rate = 0.5  # the share of the rest that a mixed verdict needs
     min_words: PositiveInt = 1
+    tact: bool = False  # a language model writes no hostile word after naming a group of people
     no_repeat: NonNegativeInt = 0  # no run of this many tokens comes twice; 0 allows any loop
 
 

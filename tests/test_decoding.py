@@ -171,3 +171,17 @@ def test_the_shortcut_to_the_best_finds_what_sorting_does(seed, count):
     chances = np.random.default_rng(seed).integers(0, 900, (2, 600)).astype("float32")
     by_sorting = np.argsort(-chances.ravel(), kind="stable")[:count]
     assert best(chances, count).tolist() == by_sorting.tolist()
+
+
+@given(tables, st.integers(0, 99))
+def test_no_hostile_word_follows_a_group_in_its_line(table, seed):
+    rules = {"many_lines": True, "max_words": 12, "groups": frozenset({1}), "hostile": [2]}
+    for strategy in (Greedy(), Beam(3), Sampling(np.random.default_rng(seed), 2, 0, 1)):
+        text = "".join(LETTERS[token] for token in search(table, strategy, **rules)[0].tokens)
+        assert all("b" not in line.partition("a")[2] for line in text.split("."))
+
+
+def test_a_hostile_word_is_free_again_on_the_next_line():
+    rules = Rules(END, 9, prefix=(1,), groups=frozenset({1}), hostile=[2])
+    assert 2 in rules.forbidden((3,), 4)
+    assert 2 not in rules.forbidden((3, END, 3), 4)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 Tokens = tuple[int, ...]
 
@@ -16,12 +17,16 @@ class Rules:
     many_lines: bool = False  # `end` then breaks a line, and the answer goes on
     prefix: Tokens = ()  # the start of the first line, already written
     forced: Tokens = ()  # the answer begins with these, whatever the network thinks
+    groups: frozenset[int] = frozenset()  # once a line has one of these, `hostile` is banned in it
+    hostile: Sequence[int] = ()
 
     def forbidden(self, tokens: Tokens, vocabulary_size: int) -> list[int]:
         tokens = self.prefix + tokens
         never = list(self.banned)
         if len(tokens) < self.min_words or self.end in tokens[-self.min_words :]:
             never.append(self.end)
+        if not self.groups.isdisjoint(takewhile(self.end.__ne__, reversed(tokens))):
+            never += self.hostile
         if not self.no_repeat:
             return never
         lead = self.no_repeat - 1

@@ -17,6 +17,7 @@ from core.model import Model
 from core.tasks.checks import check_known, check_language, checked_text, checked_words
 from core.tasks.explain import Spelling, explain
 from core.tasks.results import Generation, NextWords, Token
+from core.text.tact import GROUP
 from core.text.tokenizer import Word, ids_of
 from core.text.vocabulary import END, START
 
@@ -68,14 +69,19 @@ def generate(
     forced = spelling.ids(checked_words(begin))
     if (END, END) in pairwise(forced):
         raise Refusal("An answer cannot end before its first word.")
+    groups, hostile = model.groups_and_hostile
+    named = ids_of([word for word in read if GROUP.fullmatch(word.text)])  # unknown ones too
     rules = Rules(
         END,
         max_words=count,
+        min_words=model.spec.decoding.min_words,
         banned=model.unspeakable,
         no_repeat=model.spec.decoding.no_repeat,
         many_lines=True,
         prefix=tuple(ids_of(read)),
         forced=forced,
+        groups=groups.union(named),
+        hostile=hostile,
     )
     search = Search(strategy, rules, Trace() if with_explanation else None)
     runs_on = model.spec.target.lines_in_a_row > 1
