@@ -3,7 +3,8 @@
 import re
 
 GROUP = re.compile(
-    r"people|wom[ae]n|men|girls|boys|blacks|whites|jewish|islam(ic)?|chinese|japanese|disabled"
+    r"people|wom[ae]n|men|girls|boys|blacks|whites|jewish|islam(ic)?|chinese|japanese"
+    r"|disab(led|ility|ilities)|autis(m|tic)"
     r"|trans(gender)?|lgbtq?|queer|latinx|(muslim|jew|christian|catholic|mormon|hindu|sikh|buddhist"
     r"|atheist|african|american|arab|asian|hispanic|indian|iranian|israeli|korean|latin[ao]|mexican"
     r"|palestinian|russian|syrian|(im)?migrant|refugee|foreigner|gay|lesbian)s?",
