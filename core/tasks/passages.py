@@ -20,7 +20,7 @@ from core.text.tokenizer import Word, ids_of, lend_ids
 from core.text.vocabulary import END
 
 BATCH_ROWS = 160  # hypotheses; the probabilities of more would not stay in the processor's cache
-# Of the probabilities' geometric mean. On validation text, about a seventh of the default model's
+# Of the probabilities' geometric mean. On validation text, about a tenth of the default model's
 # titles fall below it, and a quarter of its translations; both score well under the rest.
 UNSURE_BELOW = {"summarize": 0.25, "translate": 0.45}
 
