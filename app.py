@@ -12,19 +12,19 @@ from typing import Any
 
 import gradio as gr
 
-from core import runtime
+from core.engines import runtime
 from core.errors import attempt
-from core.library import DEFAULTS, Library
+from core.models.library import DEFAULTS, Library
 from core.text import okt
-from demos import api, page
-from demos.models import ModelsTab
-from demos.next_word import NextWordTab
-from demos.rewriting import ReviewTab, TranslationTab
-from demos.server.links import address_for_others
+from demos.server import api, page
 from demos.server.site import Site
-from demos.tab import Tab
-from demos.textrank import TextRankTab
-from demos.train import TrainTab
+from demos.tabs.links import address_for_others
+from demos.tabs.models import ModelsTab
+from demos.tabs.next_word import NextWordTab
+from demos.tabs.rewriting import ReviewTab, TranslationTab
+from demos.tabs.tab import Tab
+from demos.tabs.textrank import TextRankTab
+from demos.tabs.train import TrainTab
 
 LOGIN_MESSAGE = "Type any name, and the password. / 아무 이름과 비밀번호를 입력하세요."
 

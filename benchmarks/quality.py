@@ -10,13 +10,13 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks.outsiders import DistilGpt2, FlanT5, reads_as_positive
-from core import metrics
-from core.folder import Figure
-from core.library import Library
+from core.models.card import figure_tables
+from core.models.folder import Figure
+from core.models.library import Library
+from core.tasks import metrics
 from core.text.cleaning import strip_markup
 from core.textrank.terms import find_terms
 from core.training import evaluate
-from core.training.card import figure_tables
 from core.training.recipe import load_recipe
 
 COMPARED_ROWS = 500  # flan-t5-small is slow

@@ -1,12 +1,12 @@
 """The baseline for a crowd: the page's own handlers, behind Gradio's default queue."""
 
 import gradio as gr
+from demos.page import served
 
 import app
-from core import runtime
-from core.library import Library
+from core.engines import runtime
+from core.models.library import Library
 from core.text import okt
-from demos.page import served
 from demos.server.site import Site
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import gzip
 import json
 from pathlib import Path
 
-from core.tables import read_columns
+from core.files.tables import read_columns
 
 
 def column(path: Path, name: str) -> list[str]:

@@ -19,7 +19,7 @@ from typing import Any
 import psutil
 
 ROOT = Path(__file__).parent.parent
-SEQLAB = [sys.executable, str(ROOT / "cli.py")]
+SEQLAB = [sys.executable, str("-m", "seqlab")]
 SESSIONS = itertools.cycle(f"visitor-{number}" for number in range(100))
 # Importing core sets TensorFlow's options. What is compared with it must start without them.
 PLAIN = {name: value for name, value in os.environ.items() if not name.startswith("TF_")}

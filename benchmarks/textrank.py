@@ -22,7 +22,7 @@ from sumy.summarizers.text_rank import TextRankSummarizer
 from sumy.utils import get_stop_words
 
 from benchmarks.timing import median_seconds, print_table
-from core.files import read_text
+from core.files.reading import read_text
 from core.tasks.extract import extract
 from core.textrank.peer import summa_summary
 

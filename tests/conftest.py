@@ -17,8 +17,8 @@ from urllib.parse import urlencode
 import pytest
 from hypothesis import settings
 
-import cli
-from core.library import Library
+from core.models.library import Library
+from seqlab import command as cli
 
 ROOT = Path(__file__).parent.parent
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -61,7 +61,7 @@ def serving(*arguments):
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     environment = os.environ | {"PATH": str(Path(sys.executable).parent), "JAVA_HOME": ""}
-    command = [sys.executable, ROOT / "cli.py", "--port", str(port), *arguments]
+    command = [sys.executable, "-m", "seqlab", "--port", str(port), *arguments]
     process = subprocess.Popen(command, env=environment)
     address = f"http://127.0.0.1:{port}"
     try:

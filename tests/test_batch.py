@@ -6,10 +6,10 @@ from types import SimpleNamespace
 import pytest
 from conftest import read_csv, write_csv
 
-from core import metrics
-from core.batch import Answerer, Run, results_file
 from core.errors import attempt
-from core.inputs import read_inputs
+from core.files.batch import Answerer, Run, results_file
+from core.files.inputs import read_inputs
+from core.tasks import metrics
 from core.tasks.rewrite import rewrite, rewrite_all
 
 THINGS = ["tea", "Zorblax kettle", "dog food that my old dog gets twice a day", "guitar"]

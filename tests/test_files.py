@@ -3,10 +3,10 @@ import gzip
 import openpyxl
 import pytest
 
-from core.documents import read_document
 from core.errors import Refusal
-from core.inputs import read_inputs
-from core.tables import read_columns
+from core.files.documents import read_document
+from core.files.inputs import read_inputs
+from core.files.tables import read_columns
 
 TEXTS = ["똠양꿍, 맛있어요", "None", "two\nlines"]
 CLEAN = 'Id,Text\n1,"똠양꿍, 맛있어요"\n2,None\n3,"two\nlines"\n'

@@ -29,7 +29,7 @@ def client(server):
 
 
 def run_apart(*arguments, stdin=b"", options=()):
-    command = [sys.executable, *options, ROOT / "cli.py", *arguments]
+    command = [sys.executable, *options, "-m", "seqlab", *arguments]
     return subprocess.run(command, input=stdin, capture_output=True, timeout=300)
 
 

@@ -6,7 +6,7 @@ import pytest
 from conftest import ROOT, settled
 from playwright.sync_api import expect
 
-from core.folder import read_manifest
+from core.models.folder import read_manifest
 from core.tasks.rewrite import rewrite
 
 ROW = re.compile(r"\]\(http://127\.0\.0\.1:7860(/\?.*?tab=(\w+).*?)\) \|.*?\|(.*)")

@@ -8,7 +8,7 @@ from conftest import ROOT
 from jinja2 import Environment, nodes
 
 from core.errors import Phrase, Refusal
-from core.library import Library
+from core.models.library import Library
 from core.textrank.terms import LANGUAGES
 from demos.locales import Locale, catalog
 

@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from core import runtime  # isort: skip
+from core.engines import runtime  # isort: skip
 import keras
 
+from core.models.spec import ModelSpec, RecurrentSpec
 from core.networks.build import build_network, named_weights
 from core.networks.cells import Recurrent
 from core.networks.stepper import Stepper
-from core.spec import ModelSpec, RecurrentSpec
 from core.text.vocabulary import END, PAD, START
 from core.training.learner import Learner
 from core.training.recipe import TrainingSpec, load_recipe

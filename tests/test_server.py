@@ -13,12 +13,12 @@ import pytest
 
 from core import limits
 from core.errors import Refusal
-from demos.next_word import NextWordForm
-from demos.server import links
 from demos.server.jobs import JobFolder
-from demos.server.request import Upload
 from demos.server.site import Site
 from demos.server.workers import Lane, Workers
+from demos.tabs import links
+from demos.tabs.next_word import NextWordForm
+from demos.tabs.request import Upload
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import pytest
 
 from core import limits
 from core.errors import Refusal
-from core.library import Library
+from core.models.library import Library
 from core.tasks.next_word import generate, next_words
 from core.tasks.rewrite import rewrite
 from core.text import okt

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.folder import read_manifest
+from core.models.folder import read_manifest
 from core.text.vocabulary import BASE_MARKERS, END, PAD, START, WordVocabulary
 from core.training.examples import Examples
 from core.training.teaching import teach

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.spec import TextSpec
+from core.models.spec import TextSpec
 from core.text.cleaning import normalize, strip_markup
 from core.text.english import join_words
 from core.text.pipelines import PIPELINES

@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 from conftest import json_lines, write_csv
 
-from core import metrics
-from core.folder import read_manifest
+from core.models.folder import read_manifest
+from core.tasks import metrics
 from core.training import fit
 from core.training.baselines import ngram_guesser
 from core.training.recipe import RECIPES, load_recipe

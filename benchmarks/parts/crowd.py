@@ -13,7 +13,7 @@ from statistics import median, quantiles
 from benchmarks.samples import inputs_by_tab, verse
 from benchmarks.servers import SESSIONS, Server, running
 from benchmarks.timing import Line, faster, ms
-from core.files import read_text
+from core.files.reading import read_text
 
 VISITORS, ROUNDS = 100, 5
 QUEUED_TABS = ["summarize", "extract", "next", "translate"]  # in the order of their endpoints

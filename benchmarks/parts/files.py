@@ -13,11 +13,11 @@ import psutil
 from benchmarks.samples import inputs_by_tab
 from benchmarks.servers import PLAIN, SEQLAB
 from benchmarks.timing import Line
-from core import runtime
-from core.batch import Answerer, Run
+from core.engines import runtime
 from core.errors import attempt
-from core.library import DEFAULTS, Library
-from core.tables import Table
+from core.files.batch import Answerer, Run
+from core.files.tables import Table
+from core.models.library import DEFAULTS, Library
 from core.tasks.rewrite import rewrite, rewrite_all
 
 ROWS = 1536

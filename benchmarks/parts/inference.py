@@ -5,15 +5,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from core import runtime  # noqa: F401  isort: skip
+from core.engines import runtime  # noqa: F401  isort: skip
 import keras
 import numpy as np
 
 from benchmarks.outsiders import DistilGpt2, FlanT5
 from benchmarks.samples import inputs_by_tab
 from benchmarks.timing import Line, faster, median_seconds
-from core.library import Library
-from core.model import Model
+from core.models.library import Library
+from core.models.model import Model
 from core.tasks.next_word import generate
 from core.tasks.rewrite import Steering, rewrite
 from core.text.tokenizer import ids_of

@@ -8,7 +8,7 @@ from pathlib import Path
 from benchmarks.parts.crowd import Visit, visits
 from benchmarks.servers import Server, running
 from benchmarks.timing import Line
-from core.library import Library
+from core.models.library import Library
 
 REQUESTS, AT_ONCE = 10_000, 50
 BAD = [{"text": t} for t in ("", "!!!", "ㅠ" * 300, "a " * 30_000, "\ud800\0")]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from core import runtime
+from core.engines import runtime
 
 runtime.tune_for_training(bfloat16=False)  # which leaves TensorFlow's own defaults, for both sides
 
@@ -15,7 +15,7 @@ import numpy as np  # noqa: E402
 from keras import layers  # noqa: E402
 
 from benchmarks.timing import Line  # noqa: E402
-from core.model import load_tokenizers  # noqa: E402
+from core.models.model import load_tokenizers  # noqa: E402
 from core.text.vocabulary import PAD  # noqa: E402
 from core.training.examples import Examples  # noqa: E402
 from core.training.fit import fit  # noqa: E402

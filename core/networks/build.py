@@ -3,9 +3,9 @@
 import keras
 from keras import ops
 
+from core.models.spec import LanguageModelSpec, ModelSpec
 from core.networks.encoder_decoder import EncoderDecoder
 from core.networks.language_model import LanguageModel
-from core.spec import LanguageModelSpec, ModelSpec
 
 Network = LanguageModel | EncoderDecoder
 

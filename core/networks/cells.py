@@ -7,8 +7,8 @@ it, and skipping it for a single word, make them faster on a CPU.
 import keras
 from keras import ops
 
+from core.models.spec import RecurrentSpec
 from core.networks.layers import State, StepDense, Tensor
-from core.spec import RecurrentSpec
 
 SHUT, OPEN = -1e4, 1e4  # a sigmoid makes these exactly 0 and 1
 

@@ -9,6 +9,7 @@ from functools import partial
 import keras
 from keras import ops
 
+from core.models.spec import EncoderDecoderSpec
 from core.networks.cells import Recurrent, by_layer
 from core.networks.layers import (
     Prediction,
@@ -19,7 +20,6 @@ from core.networks.layers import (
     WordScorer,
     word_embedding,
 )
-from core.spec import EncoderDecoderSpec
 from core.text.vocabulary import PAD, UNKNOWN
 
 

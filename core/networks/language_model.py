@@ -5,9 +5,9 @@ from collections.abc import Callable
 import keras
 from keras import ops
 
+from core.models.spec import LanguageModelSpec
 from core.networks.cells import Recurrent, by_layer
 from core.networks.layers import Prediction, Start, State, Tensor, WordScorer, word_embedding
-from core.spec import LanguageModelSpec
 
 
 class LanguageModel(keras.layers.Layer):

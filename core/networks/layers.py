@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import keras
 from keras import ops
 
-from core.spec import RecurrentSpec
+from core.models.spec import RecurrentSpec
 
 Tensor = Any  # of whichever backend Keras runs on
 State = list[Tensor]  # each [B, units]

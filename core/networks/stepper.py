@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 from keras import ops
 
-from core import runtime
 from core.decoding.search import Advance, State, Step
 from core.decoding.strategies import Floats
+from core.engines import runtime
 from core.networks.build import Network
 from core.networks.layers import Tensor
 from core.text.vocabulary import PAD, START, padded

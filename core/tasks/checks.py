@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from core import limits
 from core.errors import Phrase, Refusal
-from core.files import lines_of
-from core.model import Model
+from core.files.reading import lines_of
+from core.models.model import Model
 from core.text.cleaning import normalize
 from core.text.korean import HANGUL
 from core.text.tokenizer import Word

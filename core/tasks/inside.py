@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.decoding.strategies import Floats
-from core.model import Model
+from core.models.model import Model
 from core.text.tokenizer import Word, ids_of
 from core.text.vocabulary import START
 

@@ -13,7 +13,7 @@ from core.decoding.rules import Rules
 from core.decoding.search import Advance, Search, State, Step, Trace, decode
 from core.decoding.strategies import Beam, Greedy, Sampling, Strategy
 from core.errors import Phrase, Refusal
-from core.model import Model
+from core.models.model import Model
 from core.tasks.checks import check_known, check_language, checked_text, checked_words
 from core.tasks.explain import Spelling, explain
 from core.tasks.results import Generation, NextWords, Token

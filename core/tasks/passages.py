@@ -11,7 +11,7 @@ from core.decoding.rules import Rules, Tokens
 from core.decoding.search import Hypothesis, Search, Trace, decode
 from core.decoding.strategies import Beam
 from core.errors import Refusal
-from core.model import Model
+from core.models.model import Model
 from core.tasks.checks import has_known_word
 from core.tasks.explain import Spelling, explain
 from core.tasks.results import Passage, Token, Verdict

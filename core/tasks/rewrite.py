@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from core import limits
 from core.errors import Phrase, Refusal
-from core.model import Model
+from core.models.model import Model
 from core.tasks.checks import check_known, check_language, checked_text, checked_words
 from core.tasks.passages import Plan, Source, write_passages
 from core.tasks.results import Rewriting

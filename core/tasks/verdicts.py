@@ -6,7 +6,7 @@ import numpy as np
 
 from core.decoding.search import Advance, Step
 from core.decoding.strategies import Floats
-from core.model import Model
+from core.models.model import Model
 from core.tasks.results import Verdict
 from core.text.tokenizer import Word
 from core.text.vocabulary import TONE_IDS, VERDICT_IDS, VERDICTS

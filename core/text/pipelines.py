@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from core.spec import PipelineName
+from core.models.spec import PipelineName
 from core.text import classic, english, korean, okt
 from core.text.cleaning import normalize
 

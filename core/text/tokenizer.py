@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from core.spec import TextSpec
+from core.models.spec import TextSpec
 from core.text.pipelines import PIPELINES, Pipeline
 from core.text.spacing import Spacing
 from core.text.stand_ins import STAND_INS

@@ -7,9 +7,9 @@ from pathlib import Path
 import pandas as pd
 
 from core.errors import Refusal
-from core.files import lines_of, read_text
-from core.inputs import USUAL_COLUMNS, USUAL_REFERENCES
-from core.tables import Columns, is_table, read_columns
+from core.files.inputs import USUAL_COLUMNS, USUAL_REFERENCES
+from core.files.reading import lines_of, read_text
+from core.files.tables import Columns, is_table, read_columns
 from core.text.cleaning import normalize
 from core.training.recipe import DataSpec, Recipe
 

@@ -6,10 +6,10 @@ from typing import Literal
 
 import pandas as pd
 
-from core import metrics
 from core.errors import Refusal
-from core.folder import Figure
-from core.model import Model
+from core.models.folder import Figure
+from core.models.model import Model
+from core.tasks import metrics
 from core.tasks.explain import Spelling
 from core.tasks.rewrite import rewrite_all
 from core.text import okt

@@ -12,7 +12,7 @@ from safetensors import safe_open
 from safetensors.numpy import save_file
 
 from core.errors import Refusal
-from core.model import load_tokenizers
+from core.models.model import load_tokenizers
 from core.networks.build import Network, build_network
 from core.training.examples import Examples
 from core.training.learner import Learner

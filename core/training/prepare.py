@@ -13,8 +13,8 @@ import sentencepiece
 from numpy.typing import NDArray
 
 from core.errors import Refusal
-from core.folder import SEEN, VOTES
-from core.plots import SIDES
+from core.models.folder import SEEN, VOTES
+from core.models.plots import SIDES
 from core.text.pipelines import PIPELINES
 from core.text.vocabulary import BACKGROUND_MARKER, BASE_MARKERS, START
 from core.training.corpus import is_blocked, read_splits

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Literal
 
 from core import limits
 from core.errors import Refusal
-from core.model import Model, load_tokenizers
-from core.spec import Cell
+from core.models.model import Model, load_tokenizers
+from core.models.spec import Cell
 from core.tasks.checks import SCRIPTS
 from core.tasks.next_word import generate
 from core.training.recipe import Recipe, load_recipe

@@ -15,8 +15,8 @@ from pydantic import (
 )
 
 from core.errors import Refusal
-from core.files import read_text
-from core.spec import Cell, EncoderDecoderSpec, LanguageModelSpec, ModelSpec, Rate, Section
+from core.files.reading import read_text
+from core.models.spec import Cell, EncoderDecoderSpec, LanguageModelSpec, ModelSpec, Rate, Section
 
 RECIPES = Path(__file__).parent / "recipes"
 SMALLEST_VOCABULARY = 20

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 from safetensors.numpy import save
 
-from core import folder as files
-from core import plots, runtime
+from core.engines import runtime
 from core.errors import Refusal
-from core.spec import ModelSpec
-from core.training.card import write_card
+from core.models import folder as files
+from core.models import plots
+from core.models.card import write_card
+from core.models.spec import ModelSpec
 from core.training.recipe import Recipe
 
 if TYPE_CHECKING:

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Any, Literal
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
 
-from core import folder as files
 from core.errors import Refusal
-from core.files import read_bytes
-from core.model import Model
+from core.files.reading import read_bytes
+from core.models import folder as files
+from core.models.model import Model
 from core.training.recipe import Recipe
 from core.training.saving import check_destination, save_model
 from core.training.teaching.teach import teach

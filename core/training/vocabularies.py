@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from sentencepiece import SentencePieceTrainer
 
-from core.spec import TextSpec
+from core.models.spec import TextSpec
 from core.text import vocabulary as ids
 from core.text.cleaning import is_word, normalize
 from core.text.korean import decompose

@@ -1,4 +1,4 @@
-"""The page's two languages. The English stands where it is used; ko.toml gives its Korean."""
+"""The page's two languages. The English stands where it is used; ko/ gives its Korean."""
 
 import functools
 import tomllib
@@ -13,7 +13,9 @@ Language = Literal["en", "ko"]
 
 @functools.cache
 def catalog(name: str) -> dict[str, Any]:
-    return tomllib.loads((Path(__file__).parent / f"{name}.toml").read_text("utf-8"))
+    """All the files of one folder, together."""
+    files = sorted((Path(__file__).parent / name).glob("*.toml"))
+    return {k: v for file in files for k, v in tomllib.loads(file.read_text("utf-8")).items()}
 
 
 @dataclass(frozen=True)

@@ -13,9 +13,9 @@ from typing import Any, Literal
 
 from core import limits
 from core.errors import Refusal
-from core.folder import replace_text
-from demos.server.request import Json
+from core.models.folder import replace_text
 from demos.server.workers import Lane
+from demos.tabs.request import Json
 
 
 @dataclass(frozen=True)

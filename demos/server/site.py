@@ -3,11 +3,12 @@
 import sys
 from collections import OrderedDict
 
-from core import limits, runtime
+from core import limits
+from core.engines import runtime
 from core.errors import Refusal
-from core.library import Library
-from core.model import Model
-from core.spec import Task
+from core.models.library import Library
+from core.models.model import Model
+from core.models.spec import Task
 from demos.server.jobs import Jobs
 from demos.server.workers import Lane, Workers
 

@@ -7,8 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from core.errors import Refusal
-from core.folder import replace_text
-from core.model import load_tokenizers
+from core.models.folder import replace_text
+from core.models.model import load_tokenizers
 from core.text.vocabulary import BACKGROUND_MARKER, START, WordVocabulary
 from core.training.corpus import is_blocked
 from core.training.examples import Examples, Ids

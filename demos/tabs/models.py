@@ -1,11 +1,11 @@
 """The Models tab: each model's card, network, loss curves and test figures."""
 
-from core import plots
 from core.errors import Phrase
-from core.folder import Figure, Manifest, read_manifest
-from core.library import DEFAULTS, SHIPPED
-from demos.server.request import Form, Request
-from demos.tab import Slots, Tab
+from core.models import plots
+from core.models.folder import Figure, Manifest, read_manifest
+from core.models.library import DEFAULTS, SHIPPED
+from demos.tabs.request import Form, Request
+from demos.tabs.tab import Slots, Tab
 from demos.views.render import render
 
 THIS_MODEL = "this model"

@@ -8,18 +8,18 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Literal
 
-from core import plots
 from core.errors import Phrase, attempt
-from core.files import read_text
-from core.inputs import USUAL_COLUMNS
-from core.spec import Cell
-from core.tables import is_table, read_columns
+from core.files.inputs import USUAL_COLUMNS
+from core.files.reading import read_text
+from core.files.tables import is_table, read_columns
+from core.models import plots
+from core.models.spec import Cell
 from core.tasks.checks import checked_lines
 from core.text import okt
 from demos.server.jobs import JobFolder
-from demos.server.request import Form, Json, Request, Upload
 from demos.server.site import OWN_MODEL
-from demos.tab import Slots, Tab
+from demos.tabs.request import Form, Json, Request, Upload
+from demos.tabs.tab import Slots, Tab
 from demos.views.render import render
 
 # Both are long out of copyright.

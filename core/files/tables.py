@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Self
 
 from core.errors import Refusal
-from core.files import read_bytes, stream_lines, suffix_of
+from core.files.reading import read_bytes, stream_lines, suffix_of
 from core.text.cleaning import normalize
 
 TABLE_SUFFIXES = {".csv", ".tsv", ".xlsx", ".xls"}

@@ -13,7 +13,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from core import limits
 from core.errors import Refusal
-from core.files import opened
+from core.files.reading import opened
 from demos.locales import Language, Locale
 
 Json = dict[str, Any]

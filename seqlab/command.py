@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 from typer import Argument, Option
 
-from core import runtime
-from core.batch import Answerer
+from core.engines import runtime
 from core.errors import Refusal
-from core.inputs import gather
-from core.report import Destination, report
+from core.files.batch import Answerer
+from core.files.inputs import gather
+from seqlab.report import Destination, report
 
 if TYPE_CHECKING:
-    from core.model import Model
-    from core.spec import Task
+    from core.models.model import Model
+    from core.models.spec import Task
 
 command = typer.Typer(
     help="Try small recurrent text models and see how they work. With no command, serve the page.",
@@ -235,10 +235,10 @@ def evaluate(
     as_json: Json = False,
 ) -> None:
     """Measure a model beside simple baselines."""
-    from core.folder import read_manifest
-    from core.library import find_folder
-    from core.model import Model
-    from core.training.card import figure_tables
+    from core.models.card import figure_tables
+    from core.models.folder import read_manifest
+    from core.models.library import find_folder
+    from core.models.model import Model
     from core.training.evaluate import evaluate
     from core.training.train import recipe_of
 
@@ -250,7 +250,7 @@ def evaluate(
 @command.command()
 def models(models: ExtraModels = None, as_json: Json = False) -> None:
     """List the models."""
-    from core.library import Library
+    from core.models.library import Library
 
     manifests, faults = Library(models).manifests()
     for name, manifest in manifests.items():
@@ -270,7 +270,7 @@ def check(
     device: Annotated[str, Option(help="CPU:1 tries the check out without a GPU.")] = "GPU:0",
 ) -> None:
     """Compare the answers and times on a GPU with those on the CPU."""
-    from core.device_check import compare_with_cpu
+    from core.tasks.device_check import compare_with_cpu
 
     agree = True
     for comparison in compare_with_cpu(device.upper()):
@@ -281,8 +281,8 @@ def check(
 
 
 def _load(name: str, task: "Task") -> "Model":
-    from core.library import find_folder, for_task
-    from core.model import Model
+    from core.models.library import find_folder, for_task
+    from core.models.model import Model
 
     return for_task(Model.load(find_folder(name)), task)
 
@@ -305,7 +305,3 @@ def main(arguments: Sequence[str] | None = None) -> None:
         command(arguments, prog_name="seqlab")
     except (Refusal, OSError) as error:
         sys.exit(str(error))
-
-
-if __name__ == "__main__":
-    main()

@@ -5,12 +5,12 @@ from abc import abstractmethod
 from collections.abc import Awaitable, Callable
 
 from core import limits
-from core.batch import Answerer, Run, results_file
 from core.errors import Refusal
-from core.inputs import read_inputs
+from core.files.batch import Answerer, Run, results_file
+from core.files.inputs import read_inputs
 from demos.server.jobs import JobFolder
-from demos.server.request import Json, Request
-from demos.tab import Tab, TabForm
+from demos.tabs.request import Json, Request
+from demos.tabs.tab import Tab, TabForm
 from demos.views.render import render
 
 SHORT_TABLE_BYTES = 300_000

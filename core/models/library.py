@@ -4,11 +4,11 @@ import threading
 from pathlib import Path
 
 from core.errors import Phrase, Refusal
-from core.folder import MANIFEST, Manifest, read_manifest, recover
-from core.model import Model
-from core.spec import Task
+from core.models.folder import MANIFEST, Manifest, read_manifest, recover
+from core.models.model import Model
+from core.models.spec import Task
 
-SHIPPED = Path(__file__).parent.parent / "weights"
+SHIPPED = Path(__file__).parents[2] / "weights"
 DEFAULTS: dict[Task, str] = {"summarize": "reviews", "translate": "ko-en", "next": "headlines-lstm"}
 PURPOSES: dict[Task, Phrase] = {
     "summarize": Phrase("summarizes reviews"),

@@ -4,10 +4,10 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from core import runtime
+from core.engines import runtime
 from core.errors import Refusal
-from core.library import Library
-from core.model import Model
+from core.models.library import Library
+from core.models.model import Model
 from core.tasks.next_word import generate
 from core.tasks.results import Token
 from core.tasks.rewrite import rewrite

@@ -8,18 +8,18 @@ from typing import Any, Literal
 
 from pydantic import field_validator
 
-from core.batch import Answerer
-from core.documents import read_document
 from core.errors import Phrase, Refusal, attempt
-from core.tables import is_table
+from core.files.batch import Answerer
+from core.files.documents import read_document
+from core.files.tables import is_table
 from core.tasks.extract import DEFAULT_RATIO, extract
 from core.textrank.peer import summa_summary
 from core.textrank.terms import LANGUAGES
-from demos.server.request import Form, Request
-from demos.tab import Slots
+from demos.tabs.request import Form, Request
+from demos.tabs.tab import Slots
+from demos.tabs.whole_file import TableTab
 from demos.views import textrank
 from demos.views.render import render
-from demos.whole_file import TableTab
 
 EXAMPLES = {
     Phrase("English"): (

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from core.folder import LENGTH_PLOT, LOSS_PLOT, Figure, Manifest
+from core.models.folder import LENGTH_PLOT, LOSS_PLOT, Figure, Manifest
 
 
 def write_card(name: str, manifest: Manifest) -> str:

@@ -6,14 +6,14 @@ from typing import Any
 import gradio as gr
 
 from core.errors import Refusal
-from core.library import DEFAULTS
-from core.spec import Task
+from core.models.library import DEFAULTS
+from core.models.spec import Task
 from core.tasks import extract as extractive
 from core.tasks import next_word
 from core.tasks.rewrite import Steering, rewrite
-from demos.server.request import Json, as_json
 from demos.server.site import Site
 from demos.server.workers import Workers
+from demos.tabs.request import Json, as_json
 
 
 def build(site: Site) -> None:

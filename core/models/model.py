@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 from safetensors.numpy import load_file
 
-from core import folder as files
-from core import runtime
+from core.engines import runtime
 from core.errors import Phrase
-from core.spec import ModelSpec
+from core.models import folder as files
+from core.models.spec import ModelSpec
 from core.text.seen import SeenText
 from core.text.tact import GROUP, HOSTILE
 from core.text.tokenizer import Tokenizer

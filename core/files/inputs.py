@@ -3,10 +3,10 @@
 import sys
 from pathlib import Path
 
-from core.documents import read_document
 from core.errors import Refusal
-from core.files import decode_text, lines_of, stream_lines
-from core.tables import Table, is_table, read_table
+from core.files.documents import read_document
+from core.files.reading import decode_text, lines_of, stream_lines
+from core.files.tables import Table, is_table, read_table
 
 REVIEWS = ("reviewText", "review", "reviews", "review_text", "review_body", "리뷰", "후기")
 ANY_TEXT = ("text", "텍스트", "내용", "본문")

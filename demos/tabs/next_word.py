@@ -7,15 +7,15 @@ from pydantic import Field
 
 from core import limits
 from core.errors import Phrase, attempt
-from core.library import DEFAULTS
-from core.model import Model
+from core.models.library import DEFAULTS
+from core.models.model import Model
 from core.tasks.inside import look_inside
 from core.tasks.next_word import continuation, generate, next_words, read_prompt
 from core.tasks.results import Generation, NextWords
 from core.text.pipelines import PIPELINES
-from demos.server.request import Form, Request
 from demos.server.site import OWN_MODEL
-from demos.tab import Slots, Tab
+from demos.tabs.request import Form, Request
+from demos.tabs.tab import Slots, Tab
 from demos.views.render import render
 
 EXAMPLES = {"English": ["how to", "i", "trump and the"], "Korean": ["나는 너를", "나", "나 추억"]}

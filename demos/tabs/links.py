@@ -8,7 +8,7 @@ from urllib.parse import urlencode, urlsplit
 
 import segno
 
-from demos.server.request import Form
+from demos.tabs.request import Form
 
 LONGEST_QUERY = 6_000  # proxies refuse long addresses, but never see what follows a #
 LONGEST_LINK = 1_000_000

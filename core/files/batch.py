@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from core.errors import Refusal, attempt
-from core.tables import Row, Table
+from core.files.tables import Row, Table
 
 Answer = Any  # a task's result, or a Refusal
 FORMULA = re.compile(r"\s*(?!-\d+(?:\.\d+)?\Z)[=+\-@]")  # a negative number is none
@@ -38,7 +38,7 @@ class Run:
         self.total, self.done, self.failed = table.shape[0], 0, 0
         self._tally = None
         if "reference" in table.places:
-            from core.metrics import RunningBleu, RunningRouge  # slow to import
+            from core.tasks.metrics import RunningBleu, RunningRouge  # slow to import
 
             self._tally = RunningBleu() if answerer.task == "translate" else RunningRouge()
 

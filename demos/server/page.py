@@ -13,9 +13,9 @@ from starlette.routing import Route
 from core import limits
 from core.errors import Refusal
 from demos.server import assets
-from demos.server.request import Json, Request
 from demos.server.site import Site
-from demos.tab import Tab
+from demos.tabs.request import Json, Request
+from demos.tabs.tab import Tab
 from demos.views.render import FOLDER, render
 
 FONTS = ["system-ui", "Apple SD Gothic Neo", "Malgun Gothic", "sans-serif"]  # none is fetched

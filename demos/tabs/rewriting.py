@@ -8,20 +8,20 @@ from typing import Literal
 
 from pydantic import Field
 
-from core.batch import Answerer
 from core.errors import Phrase, attempt
-from core.library import DEFAULTS, for_task
-from core.model import Model
-from core.spec import Task
+from core.files.batch import Answerer
+from core.models.library import DEFAULTS, for_task
+from core.models.model import Model
+from core.models.spec import Task
 from core.tasks.extract import extract
 from core.tasks.inside import look_inside
 from core.tasks.results import Rewriting
 from core.tasks.rewrite import Steering, rewrite, rewrite_all
 from core.text.cleaning import strip_markup
-from demos.server.request import Form, Request
-from demos.tab import Slots
+from demos.tabs.request import Form, Request
+from demos.tabs.tab import Slots
+from demos.tabs.whole_file import TableTab
 from demos.views.render import render
-from demos.whole_file import TableTab
 
 REVIEWS = {
     Phrase("Coffee"): "This dark roast coffee is smooth and rich, with no bitter aftertaste. "

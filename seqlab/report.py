@@ -7,9 +7,9 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from core.batch import Answer, Answerer, Run, results_file
 from core.errors import Refusal
-from core.tables import Row, Table
+from core.files.batch import Answer, Answerer, Run, results_file
+from core.files.tables import Row, Table
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from collections.abc import Awaitable, Callable
 from typing import Generic, TypeVar
 
 from core.errors import Phrase, Refusal
-from demos.server import links
-from demos.server.request import Form, Json, Request
 from demos.server.site import OWN_MODEL, Site
+from demos.tabs import links
+from demos.tabs.request import Form, Json, Request
 from demos.views.render import render
 
 TabForm = TypeVar("TabForm", bound=Form)

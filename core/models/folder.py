@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from core.errors import Refusal
-from core.spec import ModelSpec, Section
+from core.models.spec import ModelSpec, Section
 
 FORMAT_VERSION = 1
 MANIFEST = "model.json"

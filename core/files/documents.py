@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from core.files import read_text, suffix_of
+from core.files.reading import read_text, suffix_of
 
 MARKDOWN, HTML = {".md", ".markdown"}, {".html", ".htm"}
 NOT_PROSE = {"head", "script", "style", "noscript", "template", "svg", "nav", "footer", "pre"}

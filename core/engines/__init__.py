@@ -1,0 +1,1 @@
+"""What runs a network: NumPy, with autograd for gradients, or Keras on TensorFlow."""

@@ -1,0 +1,1 @@
+"""Users' files: documents, tables and whole-file runs."""

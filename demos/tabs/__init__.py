@@ -1,0 +1,1 @@
+"""A form in, escaped HTML out. A tab does not know which host it runs in."""

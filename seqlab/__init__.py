@@ -1,0 +1,1 @@
+"""Recurrent text models that show how they work."""
