@@ -8,7 +8,6 @@ import sys
 import threading
 import time
 from pathlib import Path
-from typing import Any
 
 import gradio as gr
 
@@ -17,36 +16,19 @@ from core.errors import attempt
 from core.models.library import DEFAULTS, Library
 from core.text import okt
 from demos.server import api, page
-from demos.server.site import Site
-from demos.tabs.links import address_for_others
-from demos.tabs.models import ModelsTab
-from demos.tabs.next_word import NextWordTab
-from demos.tabs.rewriting import ReviewTab, TranslationTab
-from demos.tabs.tab import Tab
-from demos.tabs.textrank import TextRankTab
-from demos.tabs.train import TrainTab
+from demos.server.site import Site, address_for_others
+from demos.tabs.page import Page
 
 LOGIN_MESSAGE = "Type any name, and the password. / 아무 이름과 비밀번호를 입력하세요."
 
 
-def tabs_of(site: Site, with_training: bool = True) -> list[Tab[Any]]:
-    return [
-        ReviewTab(site),
-        TextRankTab(site),
-        NextWordTab(site),
-        TranslationTab(site),
-        *([TrainTab(site)] if with_training else []),
-        ModelsTab(site),
-    ]
-
-
-def build(site: Site, tabs: list[Tab[Any]]) -> gr.Blocks:
+def build(site: Site, lab: Page) -> gr.Blocks:
     with gr.Blocks(title="SeqLab", analytics_enabled=False) as blocks:
-        page.masthead(site, tabs)
+        page.mount(site, lab, "masthead")
         with gr.Tabs(overflow_behavior="wrap"):
-            for tab in tabs:
+            for tab in lab.tabs.values():
                 with gr.Tab(tab.title, elem_id=tab.name):
-                    page.mount(tab)
+                    page.mount(site, lab, tab.name)
         api.build(site)
     assert isinstance(blocks, gr.Blocks)
     return blocks
@@ -82,7 +64,7 @@ def serve(
     # Decoding lets go of the interpreter at every step, and must not wait long to get it back.
     sys.setswitchinterval(0.0005)
     secret = (password or os.environ.get("SEQLAB_PASSWORD", "")).encode()
-    blocks = build(site, tabs_of(site, not (no_train or os.environ.get("SEQLAB_NO_TRAIN"))))
+    blocks = build(site, Page(site, not (no_train or os.environ.get("SEQLAB_NO_TRAIN"))))
     try:
         blocks.launch(
             server_name=host,

@@ -13,8 +13,7 @@ import pytest
 
 from core import limits
 from core.errors import Refusal
-from demos.server.jobs import JobFolder
-from demos.server.site import Site
+from demos.server.site import Site, address_for_others
 from demos.server.workers import Lane, Workers
 from demos.tabs import links
 from demos.tabs.next_word import NextWordForm
@@ -52,8 +51,10 @@ def test_a_lane_works_in_another_process_and_outlives_its_crash():
 
 def test_a_job_waits_its_turn_can_be_stopped_and_expires(site, monkeypatch):
     lane, go = Workers(1, room=5), threading.Event()
-    first, second = (site.jobs.start(lane, lambda job: go.wait()) for _ in range(2))
-    third = site.jobs.start(lane, JobFolder.tell, {"done": 1})
+    first, second = (
+        site.jobs.start(lane, lambda desk: [go.wait()], site.library) for _ in range(2)
+    )
+    third = site.jobs.start(lane, lambda desk: [{"done": 1}], site.library)
     assert (site.jobs.status(third).state, site.jobs.status(third).ahead) == ("waiting", 2)
     with pytest.raises(Refusal, match="stopped before it began"):
         site.jobs.status(second, stop=True)
@@ -94,7 +95,7 @@ def test_a_link_reads_back_as_the_form_that_made_it():
 @pytest.mark.parametrize("own", ["http://127.0.0.1:7860", "http://localhost:1", "http://[::1]:1"])
 def test_a_loopback_address_gives_way_to_the_networks_or_gets_no_code(own):
     shared = links.link_to("next", NextWordForm(), own, "http://192.0.2.7:7860")
-    alone = links.link_to("next", NextWordForm(), own, links.address_for_others("127.0.0.1", 1))
+    alone = links.link_to("next", NextWordForm(), own, address_for_others("127.0.0.1", 1))
     assert shared.url.startswith("http://192.0.2.7:7860/?") and shared.code
     assert alone.is_local and alone.code is None
 

@@ -5,16 +5,17 @@ import secrets
 import shutil
 import tempfile
 import time
-from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from core import limits
 from core.errors import Refusal
 from core.models.folder import replace_text
+from core.models.library import Library
 from demos.server.workers import Lane
+from demos.tabs.host import Desk, Download, Status, Work
 from demos.tabs.request import Json
 
 
@@ -51,25 +52,15 @@ class Job:
     ended: float | None = None
 
 
-@dataclass(frozen=True)
-class Status:
-    handle: str
-    state: Literal["waiting", "running", "done"]
-    ahead: int  # jobs before it in its lane
-    progress: Json | None
-    was_stopped: bool
-
-
 class Jobs:
     def __init__(self) -> None:
         self._root = Path(tempfile.mkdtemp(prefix="seqlab-"))  # readable by this user alone
         self._jobs: dict[str, Job] = {}
 
-    def start(self, lane: Lane, work: Callable[..., None], *arguments: Any) -> str:
-        """Calls `work(folder, *arguments)` in the lane's process."""
+    def start(self, lane: Lane, work: Work, library: Library) -> str:
         handle = secrets.token_hex(16)
         folder = JobFolder(self._root / handle)
-        job = Job(handle, folder, lane, lane.submit(_in_folder, folder, work, arguments))
+        job = Job(handle, folder, lane, lane.submit(_in_folder, folder, work, library.folders))
         job.future.add_done_callback(lambda _: setattr(job, "ended", time.monotonic()))
         self._jobs[handle] = job
         return handle
@@ -89,11 +80,15 @@ class Jobs:
             raise Refusal("It was stopped before it began.")
         if job.future.done():
             job.future.result()
-            return Status(handle, "done", 0, job.folder.progress(), job.folder.is_stopped())
+            path = self.download(handle)
+            download = Download(path.name, f"seqlab/results/{handle}") if path else None
+            return Status(
+                handle, "done", job.folder.progress(), 0, job.folder.is_stopped(), download
+            )
         line = [j for j in list(self._jobs.values()) if j.lane is job.lane and not j.future.done()]
         ahead = next((place for place, other in enumerate(line) if other is job), 0)
         state: Literal["waiting", "running"] = "waiting" if ahead else "running"
-        return Status(handle, state, ahead, job.folder.progress(), job.folder.is_stopped())
+        return Status(handle, state, job.folder.progress(), ahead, job.folder.is_stopped())
 
     def finished(self, handle: str) -> JobFolder | None:
         job = self._jobs.get(handle)
@@ -114,10 +109,9 @@ class Jobs:
         shutil.rmtree(self._root, ignore_errors=True)
 
 
-def _in_folder(folder: JobFolder, work: Callable[..., None], arguments: tuple[Any, ...]) -> None:
+def _in_folder(folder: JobFolder, work: Work, models: dict[str, Path]) -> None:
     folder.downloads.mkdir(parents=True, exist_ok=True)
-    try:
-        work(folder, *arguments)
-    finally:  # the visitor's own text is not kept
-        for scratch in ("upload", "work"):
-            shutil.rmtree(folder.path / scratch, ignore_errors=True)
+    library = Library()
+    library.folders = models
+    for progress in work(Desk(folder.path, library, folder.is_stopped)):
+        folder.tell(progress)

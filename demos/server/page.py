@@ -1,6 +1,7 @@
 """Put the tabs into Gradio. Each is one HTML component, whose script calls the tab's methods."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
+from pathlib import Path
 from typing import Any
 
 import gradio as gr
@@ -11,56 +12,31 @@ from starlette.responses import FileResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
 from core import limits
-from core.errors import Refusal
 from demos.server import assets
 from demos.server.site import Site
-from demos.tabs.request import Json, Request
-from demos.tabs.tab import Tab
-from demos.views.render import FOLDER, render
+from demos.tabs.page import Page
+from demos.tabs.request import Json
+from demos.views.render import FOLDER
 
 FONTS = ["system-ui", "Apple SD Gothic Neo", "Malgun Gothic", "sans-serif"]  # none is fetched
 
-Call = Callable[[Request], Awaitable[Json]]
 
+def mount(site: Site, page: Page, part: str) -> None:
+    def served(call: str) -> Callable[[Any], Awaitable[Json]]:
+        async def answer(sent: Any) -> Json:
+            return await site.short_calls.run(page.respond, part, call, sent)
 
-def mount(tab: Tab[Any]) -> None:
-    _component("tab.js", tab.name, tab.calls())
+        answer.__name__ = call
+        return answer
 
-
-def masthead(site: Site, tabs: Sequence[Tab[Any]]) -> None:
-    async def heading(request: Request) -> Json:
-        _, names = request.locale, {tab.name: request.locale(tab.title) for tab in tabs}
-        is_stale = request.values.get("tab", tabs[0].name) not in names
-        html = render("masthead", _, device=site.library.device(), is_stale=is_stale)
-        return {"html": html, "tabs": names}
-
-    _component("masthead.js", "masthead", [heading])
-
-
-def served(call: Call) -> Callable[[Any], Awaitable[Json]]:
-    """As the browser calls it. A refusal comes back as a message in the visitor's language."""
-
-    async def answer(sent: Any) -> Json:
-        request = Request()
-        try:
-            request = Request.read(sent)
-            return await call(request)
-        except Refusal as refusal:
-            return {"refusal": request.locale.message(refusal)}
-
-    answer.__name__ = call.__name__
-    return answer
-
-
-def _component(script: str, name: str, calls: Sequence[Call]) -> None:
-    # Server functions skip Gradio's queue, which costs more than the models do.
+    script = "masthead.js" if part == "masthead" else "tab.js"
     gr.HTML(
-        elem_id=f"{name}-lab",
+        elem_id=f"{part}-lab",
         elem_classes="lab",
         apply_default_css=False,
         js_on_load=f"import(new URL('seqlab/scripts/{script}', document.baseURI))"
-        f".then((script) => script.mount(element, server, '{name}'))",
-        server_functions=[served(call) for call in calls],
+        f".then((script) => script.mount(element, server, '{part}'))",
+        server_functions=[served(call) for call in page.calls[part]],
     )
 
 
@@ -77,7 +53,10 @@ def launch_options(site: Site) -> dict[str, Any]:
         "theme": theme.set(
             body_text_color_subdued="*neutral_600", body_text_color_subdued_dark="*neutral_400"
         ),
-        "css_paths": sorted((FOLDER / "styles").glob("*.css")),
+        "css_paths": [
+            *sorted((FOLDER / "styles").glob("*.css")),
+            Path(__file__).with_name("gradio.css"),
+        ],
         "app_kwargs": {"routes": routes, "middleware": [body_limit]},
         "max_file_size": 1,  # a file travels inside its request, so Gradio's own store stays shut
         "state_session_capacity": 200,  # nothing of ours is kept there

@@ -2,9 +2,8 @@
 
 import contextlib
 import ipaddress
-import socket
 from dataclasses import dataclass
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode, urljoin, urlsplit
 
 import segno
 
@@ -33,24 +32,16 @@ def query_of(tab: str, form: Form) -> str:
 
 def link_to(tab: str, form: Form, own_address: str, public_address: str | None) -> Link:
     """A lecturer on localhost hands out the address that the server has on the network."""
-    address = (public_address or own_address) if _is_local(own_address) else own_address
-    url, code = address.rstrip("/") + "/" + query_of(tab, form), None
-    if not _is_local(address):
+    address = (public_address or own_address) if is_local(own_address) else own_address
+    url, code = urljoin(address, urlsplit(address).path or "/") + query_of(tab, form), None
+    if not is_local(address):
         with contextlib.suppress(segno.DataOverflowError):
             # Choosing the best of the eight masks would take eight times as long.
             code = segno.make_qr(url[:3000], "L", mask=2).svg_data_uri(light="#fff", omitsize=True)
-    return Link(url if len(url) <= LONGEST_LINK else None, _is_local(address), code)
+    return Link(url if len(url) <= LONGEST_LINK else None, is_local(address), code)
 
 
-def address_for_others(host: str, port: int) -> str | None:
-    if host in ("0.0.0.0", "::", "[::]"):
-        with contextlib.suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as probe:
-            probe.connect(("192.0.2.1", 9))  # sends nothing, but picks the outward interface
-            host = probe.getsockname()[0]
-    return None if _is_local(address := f"http://{host}:{port}") else address
-
-
-def _is_local(address: str) -> bool:
+def is_local(address: str) -> bool:
     try:
         host = urlsplit(address).hostname or "localhost"
     except ValueError:

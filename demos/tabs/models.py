@@ -19,11 +19,11 @@ class ModelsTab(Tab[ModelsForm]):
     name, title, template, form_type = "models", Phrase("Models"), "models", ModelsForm
 
     def models(self, request: Request) -> list[str]:
-        return list(self.site.manifests)
+        return list(self.host.manifests)
 
-    async def slots(self, form: ModelsForm, request: Request) -> Slots:
-        folder, _ = self.site.library.folder(form.model), request.locale
-        manifest = self.site.manifests.get(form.model) or read_manifest(folder)
+    def slots(self, form: ModelsForm, request: Request) -> Slots:
+        folder, _ = self.host.library.folder(form.model), request.locale
+        manifest = self.host.manifests.get(form.model) or read_manifest(folder)
         card = manifest.recipe["card"] | {"description": manifest.model.description}
         card |= _.card(form.model) if folder.parent == SHIPPED else {}
         values = {"name": form.model, "manifest": manifest, "card": card}
@@ -40,7 +40,7 @@ class ModelsTab(Tab[ModelsForm]):
         tables: dict[str, dict[str, dict[str, Figure]]] = {}
         for figure in manifest.figures:
             tables.setdefault(figure.rows, {}).setdefault(figure.system, {})[figure.metric] = figure
-        for other_name, other in self.site.manifests.items():
+        for other_name, other in self.host.manifests.items():
             is_rival = other_name != name and other.model.task == manifest.model.task
             for figure in other.figures if is_rival else ():
                 if figure.system == THIS_MODEL and figure.rows in tables:

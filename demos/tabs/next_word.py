@@ -13,7 +13,7 @@ from core.tasks.inside import look_inside
 from core.tasks.next_word import continuation, generate, next_words, read_prompt
 from core.tasks.results import Generation, NextWords
 from core.text.pipelines import PIPELINES
-from demos.server.site import OWN_MODEL
+from demos.tabs.host import OWN_MODEL
 from demos.tabs.request import Form, Request
 from demos.tabs.tab import Slots, Tab
 from demos.views.render import render
@@ -49,16 +49,13 @@ class NextWordTab(Tab[NextWordForm]):
     examples, families, kinds, own = EXAMPLES, FAMILIES, KINDS, OWN_MODEL
 
     def models(self, request: Request) -> list[str]:
-        return self.site.model_names("next") + [OWN_MODEL] * bool(request.own_model)
+        return self.model_names("next") + [OWN_MODEL] * bool(request.own_model)
 
     def language_of(self, name: str) -> str:
-        manifest = self.site.manifests.get(name)
+        manifest = self.host.manifests.get(name)
         return PIPELINES[manifest.model.target.pipeline].language if manifest else ""
 
-    async def slots(self, form: NextWordForm, request: Request) -> Slots:
-        return await self.site.short_calls.run(self._slots, form, request)
-
-    def _slots(self, form: NextWordForm, request: Request) -> Slots:
+    def slots(self, form: NextWordForm, request: Request) -> Slots:
         model = self._model(form.model, request)
         prompt = read_prompt(model, form.text)
         predicted = next_words(model, prompt, form.top)
@@ -88,9 +85,9 @@ class NextWordTab(Tab[NextWordForm]):
         return slots
 
     def _model(self, name: str, request: Request) -> Model:
-        if name == OWN_MODEL and (request.own_model or name not in self.site.manifests):
-            return self.site.own_model(request.own_model)
-        return self.site.library.load(name, "next")
+        if name == OWN_MODEL and (request.own_model or name not in self.host.manifests):
+            return self.host.own_model(request.own_model)
+        return self.host.library.load(name, "next")
 
     def _comparisons(self, model: Model, form: NextWordForm, request: Request) -> list[list[Any]]:
         def predicted(name: str) -> NextWords:

@@ -1,17 +1,14 @@
 """The Review summary and Translation tabs, which differ only in their words and their models."""
 
-import functools
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Literal
 
 from pydantic import Field
 
 from core.errors import Phrase, attempt
 from core.files.batch import Answerer
-from core.models.library import DEFAULTS, for_task
-from core.models.model import Model
+from core.models.library import DEFAULTS, Library
 from core.models.spec import Task
 from core.tasks.extract import extract
 from core.tasks.inside import look_inside
@@ -72,17 +69,13 @@ class RewritingTab(TableTab[RewritingForm]):
     template = "rewriting"
 
     def models(self, request: Request) -> list[str]:
-        return list(dict.fromkeys([DEFAULTS[self.name], *self.site.model_names(self.name)]))
+        return list(dict.fromkeys([DEFAULTS[self.name], *self.model_names(self.name)]))
 
-    async def slots(self, form: RewritingForm, request: Request) -> Slots:
-        return await self.site.short_calls.run(self._slots, form, request)
+    def answerer(self, form: RewritingForm) -> Callable[[Library], Answerer]:
+        return partial(_answerer, form.model, self.name, Steering(*form.search_settings()))
 
-    def answerer(self, form: RewritingForm) -> Callable[[], Answerer]:
-        folder = self.site.library.folder(form.model)
-        return partial(_answerer, folder, self.name, Steering(*form.search_settings()))
-
-    def _slots(self, form: RewritingForm, request: Request) -> Slots:
-        model = self.site.library.load(form.model, self.name)
+    def slots(self, form: RewritingForm, request: Request) -> Slots:
+        model = self.host.library.load(form.model, self.name)
         steering = Steering(*form.search_settings(), form.begin, form.verdict or None, explain=True)
         result = rewrite(model, form.text, steering)
         show = partial(render, locale=request.locale, form=form, result=result, model=model)
@@ -114,7 +107,7 @@ class RewritingTab(TableTab[RewritingForm]):
         self, label: Phrase, name: str, form: RewritingForm, steering: Steering | None = None
     ) -> Side:
         def answer() -> Rewriting:
-            model = self.site.library.load(name, self.name)
+            model = self.host.library.load(name, self.name)
             return rewrite(model, form.text, steering or Steering())
 
         return label, name, attempt(answer)
@@ -141,8 +134,5 @@ class TranslationTab(RewritingTab):
     form_type, examples = TranslationForm, SENTENCES
 
 
-_load = functools.lru_cache(2)(Model.load)  # in the working process
-
-
-def _answerer(folder: Path, task: Task, steering: Steering) -> Answerer:
-    return Answerer(task, partial(rewrite_all, for_task(_load(folder), task), steering=steering))
+def _answerer(name: str, task: Task, steering: Steering, library: Library) -> Answerer:
+    return Answerer(task, partial(rewrite_all, library.load(name, task), steering=steering))

@@ -12,6 +12,7 @@ from core.errors import Phrase, Refusal, attempt
 from core.files.batch import Answerer
 from core.files.documents import read_document
 from core.files.tables import is_table
+from core.models.library import Library
 from core.tasks.extract import DEFAULT_RATIO, extract
 from core.textrank.peer import summa_summary
 from core.textrank.terms import LANGUAGES
@@ -70,32 +71,30 @@ class TextRankTab(TableTab[TextRankForm]):
     name, title, template, form_type = "extract", Phrase("TextRank"), "textrank", TextRankForm
     examples, languages = EXAMPLES, LANGUAGES
 
-    async def slots(self, form: TextRankForm, request: Request) -> Slots:
-        workers = self.site.books if request.file else self.site.workers_for(form.text)
-        return await workers.run(_slots, form, request)
+    def slots(self, form: TextRankForm, request: Request) -> Slots:
+        text, settings = form.text, form.settings()
+        if request.file:
+            with tempfile.TemporaryDirectory() as folder:
+                if is_table(path := request.file.save(Path(folder)), {}):
+                    raise Refusal("This is a table. Give it to 'Run a whole file', below.")
+                text = read_document(path)
+        result = extract(text, **settings)
+        slots = {"answer": textrank.extract(result, request.locale)}
+        if form.shows("compare"):
+            length = {form.unit: settings[form.unit]}
+            ours = partial(attempt, extract, text, **settings, keywords=0)
+            peer = attempt(summa_summary, text, result.language, form.stop_words, **length)
+            sides = [
+                (Phrase("Tuned"), "default", ours(ranking="default")),
+                (Phrase("Classic"), "classic", ours(ranking="classic")),
+                (Phrase("Another library"), "summa", peer),
+            ]
+            slots["compare"] = render("results/compare", request.locale, rows=[sides])
+        return slots
 
-    def answerer(self, form: TextRankForm) -> Callable[[], Answerer]:
-        answer = partial(extract, **form.settings(), keywords=0)
-        return partial(Answerer.one_by_one, self.name, answer)
+    def answerer(self, form: TextRankForm) -> Callable[[Library], Answerer]:
+        return partial(_answerer, form)
 
 
-def _slots(form: TextRankForm, request: Request) -> Slots:
-    text, settings = form.text, form.settings()
-    if request.file:
-        with tempfile.TemporaryDirectory() as folder:
-            if is_table(path := request.file.save(Path(folder)), {}):
-                raise Refusal("This is a table. Give it to 'Run a whole file', below.")
-            text = read_document(path)
-    result = extract(text, **settings)
-    slots = {"answer": textrank.extract(result, request.locale)}
-    if form.shows("compare"):
-        length = {form.unit: settings[form.unit]}
-        ours = partial(attempt, extract, text, **settings, keywords=0)
-        peer = attempt(summa_summary, text, result.language, form.stop_words, **length)
-        sides = [
-            (Phrase("Tuned"), "default", ours(ranking="default")),
-            (Phrase("Classic"), "classic", ours(ranking="classic")),
-            (Phrase("Another library"), "summa", peer),
-        ]
-        slots["compare"] = render("results/compare", request.locale, rows=[sides])
-    return slots
+def _answerer(form: TextRankForm, library: Library) -> Answerer:
+    return Answerer.one_by_one("extract", partial(extract, **form.settings(), keywords=0))

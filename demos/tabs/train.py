@@ -1,23 +1,21 @@
 """The Train tab: a visitor's own language model, trained outside the serving process."""
 
-import importlib
 import shutil
 import tempfile
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Iterator
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
-from core.errors import Phrase, attempt
+from core.errors import Phrase
 from core.files.inputs import USUAL_COLUMNS
 from core.files.reading import read_text
 from core.files.tables import is_table, read_columns
 from core.models import plots
 from core.models.spec import Cell
 from core.tasks.checks import checked_lines
-from core.text import okt
-from demos.server.jobs import JobFolder
-from demos.server.site import OWN_MODEL
+from demos.tabs.host import OWN_MODEL, Desk
 from demos.tabs.request import Form, Json, Request, Upload
 from demos.tabs.tab import Slots, Tab
 from demos.views.render import render
@@ -58,24 +56,21 @@ class TrainTab(Tab[TrainForm]):
     name, title, template, form_type = "train", Phrase("Train"), "train", TrainForm
     examples, own = EXAMPLES, OWN_MODEL
 
-    def calls(self) -> list[Callable[[Request], Awaitable[Json]]]:
+    def calls(self) -> list[Callable[[Request], Json]]:
         return [*super().calls(), self.start, self.watch]
 
-    async def slots(self, form: TrainForm, request: Request) -> Slots:
+    def slots(self, form: TrainForm, request: Request) -> Slots:
         """Nothing is answered until the button is pressed, but the trainer can get ready."""
-        self.site.training.prepare(_get_ready)
+        self.host.expect_training()
         return {}
 
-    async def start(self, request: Request) -> Json:
+    def start(self, request: Request) -> Json:
         form, _ = self.form_type.read(request.values)
-        # A mistake in the text is told at once, and not after a wait in the line.
-        workers = self.site.books if request.file else self.site.short_calls
-        lines = await workers.run(_lines, form.text, request.file)
-        job = self.site.jobs.start(self.site.training, _train, lines, form)
-        return await self.watch(request.model_copy(update={"job": job}))
+        job = self.host.start("training", partial(_train, _lines(form.text, request.file), form))
+        return self.watch(request.model_copy(update={"job": job}))
 
-    async def watch(self, request: Request) -> Json:
-        status, plot, samples = self.site.jobs.status(request.job, request.stop), "", []
+    def watch(self, request: Request) -> Json:
+        status, plot, samples = self.host.status(request.job, request.stop), "", []
         if learning := status.progress:
             plot = plots.loss_plot(learning["history"], learning["held_out_epochs"], request.locale)
             samples = list(enumerate(learning["samples"], 1))
@@ -84,12 +79,6 @@ class TrainTab(Tab[TrainForm]):
             "results/train_job", request.locale, tab=self, status=status, plot=plot, samples=samples
         )
         return {"job": status.handle, "html": html, "done": status.state == "done"}
-
-
-def _get_ready() -> None:
-    for module in ("core.training.fit", "core.training.prepare"):
-        importlib.import_module(module)
-    attempt(okt.tag, "안녕")
 
 
 def _lines(text: str, file: Upload | None) -> list[str]:
@@ -101,9 +90,28 @@ def _lines(text: str, file: Upload | None) -> list[str]:
     return checked_lines(text)
 
 
-def _train(job: JobFolder, lines: list[str], form: TrainForm) -> None:
+def _train(lines: list[str], form: TrainForm, desk: Desk) -> Iterator[Json]:
+    with tempfile.TemporaryDirectory() as scratch:  # the visitor's own text is not kept
+        out = Path(scratch, OWN_MODEL)
+        for learning in _learn(lines, form.cell, form.size, out, desk.is_stopped):
+            yield asdict(learning)
+        shutil.move(out, desk.model)
+    shutil.make_archive(str(desk.downloads / OWN_MODEL), "zip", desk.folder, OWN_MODEL)
+
+
+def _learn(lines: list[str], cell: Cell, size: Any, out: Path, is_stopped: Any) -> Iterator[Any]:
+    """Turns the trainer's callback into a generator."""
+    import copy
+    import queue
+    from concurrent.futures import ThreadPoolExecutor
+
     from core.training.quick import learn
 
-    folder = job.path / OWN_MODEL
-    learn(lines, form.cell, form.size, folder, lambda now: job.tell(asdict(now)), job.is_stopped)
-    shutil.make_archive(str(job.downloads / OWN_MODEL), "zip", job.path, OWN_MODEL)
+    told: queue.Queue[Any] = queue.Queue()
+    with ThreadPoolExecutor(1) as thread:
+        done = thread.submit(
+            learn, lines, cell, size, out, lambda now: told.put(copy.deepcopy(now)), is_stopped
+        )
+        done.add_done_callback(lambda _: told.put(None))
+        yield from iter(told.get, None)
+        done.result()

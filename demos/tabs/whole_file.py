@@ -2,53 +2,59 @@
 
 import time
 from abc import abstractmethod
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from core import limits
 from core.errors import Refusal
 from core.files.batch import Answerer, Run, results_file
 from core.files.inputs import read_inputs
-from demos.server.jobs import JobFolder
+from core.models.library import Library
+from demos.tabs.host import Desk
 from demos.tabs.request import Json, Request
 from demos.tabs.tab import Tab, TabForm
 from demos.views.render import render
 
-SHORT_TABLE_BYTES = 300_000
 MOST_CELLS = 10_000_000
 PREVIEW_ROWS, PREVIEW_CHARACTERS = 5, 160
-TELL_EVERY = 0.2  # seconds
+TELL_EVERY = 0.05  # seconds
 
 
 class TableTab(Tab[TabForm]):
-    def calls(self) -> list[Callable[[Request], Awaitable[Json]]]:
+    def calls(self) -> list[Callable[[Request], Json]]:
         return [*super().calls(), self.start, self.watch]
 
     @abstractmethod
-    def answerer(self, form: TabForm) -> Callable[[], Answerer]:
-        """Makes, in the working process, what answers the rows with this form's settings."""
+    def answerer(self, form: TabForm) -> Callable[[Library], Answerer]:
+        """Makes, wherever the job runs, what answers the rows with this form's settings."""
 
-    async def start(self, request: Request) -> Json:
+    def start(self, request: Request) -> Json:
         if request.file is None:
             raise Refusal("Choose a file first.")
         form, _ = self.form_type.read(request.values)
-        is_short = len(request.file.base64) < SHORT_TABLE_BYTES
-        lane = self.site.short_tables if is_short else self.site.long_tables
-        job = self.site.jobs.start(lane, _answer_table, self.name, self.answerer(form), request)
-        return await self.watch(request.model_copy(update={"job": job}))
+        job = self.host.start("table", partial(_answer_file, self.answerer(form), request))
+        return self.watch(request.model_copy(update={"job": job}))
 
-    async def watch(self, request: Request) -> Json:
-        status = self.site.jobs.status(request.job, request.stop)
+    def watch(self, request: Request) -> Json:
+        status = self.host.status(request.job, request.stop)
         html = render("results/table_job", request.locale, status=status)
         return {"job": status.handle, "html": html, "done": status.state == "done"}
 
 
-def _answer_table(
-    job: JobFolder, task: str, make_answerer: Callable[[], Answerer], request: Request
-) -> None:
+def _answer_file(
+    make_answerer: Callable[[Library], Answerer], request: Request, desk: Desk
+) -> Iterator[Json]:
     assert request.file is not None
-    path = request.file.save(job.path, limits.UNPACKED_BYTES)
+    with TemporaryDirectory() as folder:  # the visitor's own file is not kept
+        path = request.file.save(Path(folder), limits.UNPACKED_BYTES)
+        yield from _answer_table(path, make_answerer(desk.library), request, desk)
+
+
+def _answer_table(path: Path, answerer: Answerer, request: Request, desk: Desk) -> Iterator[Json]:
     named = request.values.get
-    table = read_inputs(task, path, named("column"), named("reference"))
+    table = read_inputs(answerer.task, path, named("column"), named("reference"))
     rows, width = table.shape
     if rows > limits.TABLE_ROWS or rows * width > MOST_CELLS:
         raise Refusal(
@@ -57,15 +63,15 @@ def _answer_table(
             rows=limits.TABLE_ROWS,
             cells=MOST_CELLS,
         )
-    run, preview, told = Run(table, make_answerer()), list[list[str]](), 0.0
+    run, preview, told = Run(table, answerer), list[list[str]](), 0.0
 
-    def tell() -> None:
+    def progress() -> Json:
         counts = {"total": run.total, "done": run.done, "failed": run.failed}
         columns = {role: table.header[place] for role, place in table.places.items()}
-        job.tell(counts | columns | {"preview": preview, "scores": run.scores()})
+        return counts | columns | {"preview": preview, "scores": run.scores()}
 
-    tell()
-    with results_file(job.downloads / f"{path.name.split('.')[0]}-results.csv", table) as write:
+    yield progress()
+    with results_file(desk.downloads / f"{path.name.split('.')[0]}-results.csv", table) as write:
         for row, answer in run:
             failed = isinstance(answer, Refusal)
             cells = ("", request.locale.message(answer)) if failed else (answer.output, "")
@@ -75,7 +81,7 @@ def _answer_table(
                 preview.append([cell[:PREVIEW_CHARACTERS] for cell in (text, *cells)])
             if time.monotonic() - told > TELL_EVERY:
                 told = time.monotonic()
-                tell()
-                if job.is_stopped():
+                yield progress()
+                if desk.is_stopped():
                     break
-    tell()
+    yield progress()
