@@ -1,1 +1,14 @@
-"""Recurrent text models that show how they work."""
+"""Small text models that show how they work.
+
+>>> import seqlab
+>>> seqlab.load("ko-en").translate("저는 학생입니다.").output
+>>> seqlab.extract(article, sentences=3).summary
+
+Bad input raises `seqlab.Refusal`.
+"""
+
+from core.errors import Refusal
+from seqlab.model import Model, load
+from seqlab.textrank import extract
+
+__all__ = ["Model", "Refusal", "extract", "load"]

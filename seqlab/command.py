@@ -4,22 +4,16 @@ import json
 import shlex
 import sys
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Literal
 
 import typer
 from typer import Argument, Option
 
 from core.engines import runtime
 from core.errors import Refusal
-from core.files.batch import Answerer
-from core.files.inputs import gather
-from seqlab.report import Destination, report
-
-if TYPE_CHECKING:
-    from core.models.model import Model
-    from core.models.spec import Task
+from core.tasks import options
+from seqlab.task_commands import Json, Overwrite, task_command
 
 command = typer.Typer(
     help="Try small recurrent text models and see how they work. With no command, serve the page.",
@@ -27,19 +21,7 @@ command = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-Text = Annotated[str | None, Argument(help="In its place: --file, or standard input.")]
-File = Annotated[Path | None, Option(help="A text file, or a .csv, .tsv or .xlsx table.")]
-Column = Annotated[str | None, Option(help="The table's column to read.")]
-Json = Annotated[bool, Option("--json", help="Print one JSON object a line, with the details.")]
-ModelName = Annotated[str, Option(help="A shipped model's name, or a model folder.")]
-Beam = Annotated[int | None, Option(help="The beam width; 1 is greedy.")]
 ExtraModels = Annotated[Path | None, Option("--models", help="A folder with more models.")]
-Out = Annotated[Path | None, Option(help="Write the rows and their results to this CSV file.")]
-Overwrite = Annotated[bool, Option("--overwrite", help="Replace what is at --out.")]
-Reference = Annotated[str | None, Option(help="The column of right answers, to score against.")]
-Penalty = Annotated[float | None, Option(help="Above 0, a beam favours longer answers.")]
-Begin = Annotated[str, Option(help="Make the answer begin with these words.")]
-Explain = Annotated[bool, Option("--explain", help="Add the alternatives and the tree to --json.")]
 DATA_HELP = "One file, or a folder with the recipe's files."
 
 
@@ -60,130 +42,11 @@ def serve(
     app.serve(host, port, share, models, password, no_train)
 
 
-@command.command()
-def summarize(
-    text: Text = None,
-    model: ModelName = "reviews",
-    beam: Beam = None,
-    length_penalty: Penalty = None,
-    begin: Begin = "",
-    verdict: Annotated[str | None, Option(help="negative, mixed or positive.")] = None,
-    explain: Explain = False,
-    file: File = None,
-    column: Column = None,
-    reference: Reference = None,
-    out: Out = None,
-    overwrite: Overwrite = False,
-    as_json: Json = False,
-) -> None:
-    """Write a short title for an English review."""
-    to = Destination(out, overwrite, as_json)
-    table = gather("summarize", text, file, column, reference)
-    report(table, _rewriter(model, "summarize", beam, length_penalty, begin, verdict, explain), to)
-
-
-@command.command()
-def translate(
-    text: Text = None,
-    model: ModelName = "ko-en",
-    beam: Beam = None,
-    length_penalty: Penalty = None,
-    begin: Begin = "",
-    explain: Explain = False,
-    file: File = None,
-    column: Column = None,
-    reference: Reference = None,
-    out: Out = None,
-    overwrite: Overwrite = False,
-    as_json: Json = False,
-) -> None:
-    """Translate Korean into English."""
-    to = Destination(out, overwrite, as_json)
-    table = gather("translate", text, file, column, reference)
-    report(table, _rewriter(model, "translate", beam, length_penalty, begin, None, explain), to)
-
-
-@command.command("next")
-def next_words(
-    text: Text = None,
-    model: ModelName = "headlines-lstm",
-    top: Annotated[int, Option(help="How many words to list.")] = 3,
-    file: File = None,
-    column: Column = None,
-    out: Out = None,
-    overwrite: Overwrite = False,
-    as_json: Json = False,
-) -> None:
-    """List the likeliest next words, with their probabilities."""
-    from core.tasks.next_word import next_words
-
-    def show(result: Any) -> str:
-        return "\t".join(f"{word.token} {word.probability:.1%}" for word in result.candidates)
-
-    to, table = Destination(out, overwrite, as_json, show), gather("next", text, file, column)
-    answer = partial(next_words, _load(model, "next"), top=top)
-    report(table, Answerer.one_by_one("next", answer), to)
-
-
-@command.command()
-def generate(
-    text: Text = None,
-    model: ModelName = "headlines-lstm",
-    words: Annotated[int, Option(help="How many words, or Korean morphemes, to add.")] = 10,
-    temperature: Annotated[float | None, Option(help="Above 0, draw words by chance.")] = None,
-    seed: Annotated[int | None, Option(help="The same seed draws the same text.")] = None,
-    top_k: Annotated[int | None, Option(help="Draw from the likeliest K words.")] = None,
-    top_p: Annotated[float | None, Option(help="Draw from the words that add up to P.")] = None,
-    beam: Beam = None,
-    begin: Begin = "",
-    explain: Explain = False,
-    file: File = None,
-    column: Column = None,
-    out: Out = None,
-    overwrite: Overwrite = False,
-    as_json: Json = False,
-) -> None:
-    """Write on from the first words of a line. Greedy unless told otherwise."""
-    from core.tasks.next_word import generate
-
-    to, table = Destination(out, overwrite, as_json), gather("next", text, file, column)
-    loaded = _load(model, "next")
-    settings = (words, temperature, seed, top_k, top_p, beam, begin, explain)
-    report(table, Answerer.one_by_one("next", lambda text: generate(loaded, text, *settings)), to)
-
-
-@command.command()
-def extract(
-    text: Text = None,
-    ratio: Annotated[float | None, Option(help="The share of sentences to keep; else 0.2.")] = None,
-    words: Annotated[int | None, Option(help="About this many words. Wins over --ratio.")] = None,
-    sentences: Annotated[int | None, Option(help="This many sentences. Wins over both.")] = None,
-    ranking: Annotated[
-        str, Option(help="default, or classic: the published TextRank.")
-    ] = "default",
-    language: Annotated[str, Option(help="auto tells English from Korean.")] = "auto",
-    stop_words: Annotated[str, Option(help="More stop words, separated by commas.")] = "",
-    keywords: Annotated[int | None, Option(help="List this many keywords too.")] = None,
-    file: File = None,
-    column: Column = None,
-    reference: Reference = None,
-    out: Out = None,
-    overwrite: Overwrite = False,
-    as_json: Json = False,
-) -> None:
-    """Pick the key sentences of a text with TextRank."""
-    from core.tasks.extract import DEFAULT_KEYWORDS, extract
-
-    def show(result: Any) -> str:
-        listed = [f"Keywords: {', '.join(k.text for k in result.keywords)}"] if keywords else []
-        # With many documents, each must stay on its own line.
-        return ("\n" if table.shape[0] == 1 else " ").join([*result.summary, *listed])
-
-    to = Destination(out, overwrite, as_json, show)
-    table = gather("extract", text, file, column, reference)
-    count = DEFAULT_KEYWORDS if keywords is None else keywords
-    settings = (ratio, words, sentences, ranking, language, stop_words, count)
-    report(table, Answerer.one_by_one("extract", lambda text: extract(text, *settings)), to)
+command.command("summarize")(task_command("summarize", options.SummarizeOptions, "summarize"))
+command.command("translate")(task_command("translate", options.TranslateOptions, "translate"))
+command.command("next")(task_command("next", options.NextOptions, "next"))
+command.command("generate")(task_command("generate", options.GenerateOptions, "next"))
+command.command("extract")(task_command("extract", options.ExtractOptions, None))
 
 
 @command.command()
@@ -278,20 +141,6 @@ def check(
         agree &= comparison.agrees
     if not agree:
         raise Refusal("The two devices do not agree.")
-
-
-def _load(name: str, task: "Task") -> "Model":
-    from core.models.library import find_folder, for_task
-    from core.models.model import Model
-
-    return for_task(Model.load(find_folder(name)), task)
-
-
-def _rewriter(name: str, task: "Task", *steering: Any) -> Answerer:
-    from core.tasks.rewrite import Steering, rewrite_all
-
-    answer_all = partial(rewrite_all, _load(name, task), steering=Steering(*steering))
-    return Answerer(task, answer_all, threads=min(runtime.cores(), 4))
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

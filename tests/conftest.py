@@ -18,6 +18,7 @@ import pytest
 from hypothesis import settings
 
 from core.models.library import Library
+from seqlab import Model
 from seqlab import command as cli
 
 ROOT = Path(__file__).parent.parent
@@ -143,3 +144,15 @@ def read_csv(path):
     assert path.read_bytes().startswith(codecs.BOM_UTF8)  # Excel needs it for Korean
     with path.open(newline="", encoding="utf-8-sig") as file:
         return list(csv.reader(file))
+
+
+def rewrite(model, text, **options):
+    return getattr(Model(model), model.spec.task)(text, **options)
+
+
+def next_words(model, text, top=3):
+    return Model(model).next(text, top=top)
+
+
+def generate(model, text, words=10, **options):
+    return Model(model).generate(text, words=words, **options)

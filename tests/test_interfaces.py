@@ -12,7 +12,7 @@ from conftest import ROOT, json_lines, serving, write_csv
 from gradio_client import Client
 
 from core import limits
-from core.tasks.extract import extract
+from seqlab import extract
 
 REQUESTS = {
     "summarize": "The tea is stale and tastes of cardboard.",

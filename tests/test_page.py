@@ -3,12 +3,10 @@
 import re
 
 import pytest
-from conftest import choose, settled, unfold
+from conftest import choose, generate, next_words, rewrite, settled, unfold
 from playwright.sync_api import expect
 
 from core.tasks.inside import look_inside
-from core.tasks.next_word import generate, next_words
-from core.tasks.rewrite import Steering, rewrite
 
 SHOP = "The shop sells cake and coffee. Green tea suits cake. The shop brews green tea."
 REVIEW = "The guitar strap broke after one day."
@@ -19,7 +17,7 @@ def test_a_title_shades_its_source_and_can_be_steered(visit, library):
     page, model = visit(), library.load("reviews", None)
     form = settled(page, "summarize")
     form.locator("textarea").fill(REVIEW)  # no button: the answer follows the typing
-    own = rewrite(model, REVIEW, Steering(explain=True)).passages[0]
+    own = rewrite(model, REVIEW, explain=True).passages[0]
     expect(form.locator(".answer")).to_have_text(own.output)
     expect(page.locator(".device")).to_contain_text("PU:0")
 
@@ -29,7 +27,7 @@ def test_a_title_shades_its_source_and_can_be_steered(visit, library):
     options = [option.token for option in own.explanation.alternatives[1]]
     expect(form.locator(".alternatives:visible button span")).to_have_text(options)
     form.locator(".alternatives:visible button").nth(3).click()
-    steered = rewrite(model, REVIEW, Steering(begin=f"{own.tokens[0].token} {options[3]}"))
+    steered = rewrite(model, REVIEW, begin=f"{own.tokens[0].token} {options[3]}")
     expect(form.locator(".answer")).to_have_text(steered.output)
     expect(form.locator(".forced")).to_have_count(2)
 
@@ -37,7 +35,7 @@ def test_a_title_shades_its_source_and_can_be_steered(visit, library):
     assert verdict.against
     expect(form.locator("q")).to_have_text(verdict.in_favour + verdict.against)
     form.get_by_role("button", name="positive").click()
-    praise = rewrite(model, REVIEW, Steering(verdict="positive"))
+    praise = rewrite(model, REVIEW, verdict="positive")
     expect(form.locator(".answer")).to_have_text(praise.output)
     form.get_by_role("button", name="Back to its own answer").click()
     expect(form.locator(".answer")).to_have_text(own.output)
@@ -48,14 +46,19 @@ def test_the_folds_of_a_review(visit, library):
     names = ["reviews", "reviews-classic", "reviews-classic", "reviews-no-attention"]
     model, said = library.load("reviews", None), unfold(form, "compare").locator(".said")
     titles = [rewrite(library.load(name, None), REVIEW).output for name in names]
-    searched = [rewrite(model, REVIEW, how).output for how in (Steering(4, 1), Steering(1))]
+    searched = [
+        rewrite(model, REVIEW, **how).output
+        for how in ({"beam": 4, "length_penalty": 1}, {"beam": 1})
+    ]
     expect(said).to_have_text([*titles, *searched, titles[0], REVIEW])
 
     tree = unfold(form, "tree")
     unfold(form, "settings"), choose(form, "search", "beam")
     form.get_by_label("Beam width").fill("3")
     form.get_by_label("Length penalty").fill("2.5")
-    expect(form.locator(".answer")).to_have_text(rewrite(model, REVIEW, Steering(3, 2.5)).output)
+    expect(form.locator(".answer")).to_have_text(
+        rewrite(model, REVIEW, beam=3, length_penalty=2.5).output
+    )
     expect(tree.locator("button b", has_text=re.compile(r"\d"))).to_have_count(3)
     dropped = tree.locator(".tree > ul > .dropped > button").first
     word = dropped.locator("span").inner_text()

@@ -5,12 +5,11 @@ import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from conftest import generate, next_words, rewrite
 
 from core import limits
 from core.errors import Refusal
 from core.models.library import Library
-from core.tasks.next_word import generate, next_words
-from core.tasks.rewrite import rewrite
 from core.text import okt
 from core.text.tact import HOSTILE
 from core.training.corpus import is_blocked

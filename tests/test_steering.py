@@ -1,13 +1,12 @@
 """Steering, explanations and the record of the training text, on the shipped weights."""
 
 import pytest
+from conftest import generate, next_words, rewrite
 from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import Refusal
 from core.tasks.inside import look_inside
-from core.tasks.next_word import generate, next_words
-from core.tasks.rewrite import Steering, rewrite
 from core.text.seen import SeenText, line_key, run_keys
 
 REVIEW = "The Zorblax kettle boils fast, and it is quiet."
@@ -21,46 +20,48 @@ def walk(branches):
 
 def test_a_title_goes_on_from_any_word_even_a_copied_one(library):
     model = library.load("reviews", None)
-    passage = rewrite(model, REVIEW, Steering(begin="my zorblax")).passages[0]
+    passage = rewrite(model, REVIEW, begin="my zorblax").passages[0]
     assert passage.output.startswith("My Zorblax ") and len(passage.attention) == len(
         passage.tokens
     )
-    assert rewrite(model, REVIEW, Steering(begin="quiet ⏎")).output == "Quiet"
-    assert rewrite(model, REVIEW, Steering(verdict="negative")).verdict.probability < 0.5
+    assert rewrite(model, REVIEW, begin="quiet ⏎").output == "Quiet"
+    assert rewrite(model, REVIEW, verdict="negative").verdict.probability < 0.5
 
 
 @pytest.mark.parametrize(
     ("name", "steering", "message"),
     [
-        ("reviews", Steering(begin="qzxv"), "cannot write 'qzxv'"),
-        ("reviews", Steering(begin="<unk>"), "cannot write '<unk>'"),
-        ("reviews", Steering(begin="⏎"), "cannot end before"),
-        ("reviews", Steering(begin=3), "as text"),
-        ("reviews", Steering(verdict="glad"), "no such verdict"),
-        ("reviews", Steering(length_penalty=9), "from 0 to 3"),
-        ("reviews-classic", Steering(verdict="mixed"), "gives no verdict"),
+        ("reviews", {"begin": "qzxv"}, "cannot write 'qzxv'"),
+        ("reviews", {"begin": "<unk>"}, "cannot write '<unk>'"),
+        ("reviews", {"begin": "⏎"}, "cannot end before"),
+        ("reviews", {"begin": 3}, "must be text"),
+        ("reviews", {"verdict": "glad"}, "one of: negative, mixed"),
+        ("reviews", {"length_penalty": 9}, "from 0 to 3"),
+        ("reviews-classic", {"verdict": "mixed"}, "gives no verdict"),
     ],
 )
 def test_impossible_steering_is_refused(library, name, steering, message):
     with pytest.raises(Refusal, match=message):
-        rewrite(library.load(name, None), REVIEW, steering)
+        rewrite(library.load(name, None), REVIEW, **steering)
 
 
 def test_each_sentence_of_a_translation_is_steered_by_its_own_line(library):
     model, text = library.load("ko-en", None), "안녕하세요. 저는 학생입니다."
-    own, steered = (rewrite(model, text, Steering(begin=b)).passages for b in ("", "\nwe"))
+    own, steered = (rewrite(model, text, begin=b).passages for b in ("", "\nwe"))
     assert steered[0].output == own[0].output and steered[1].output.startswith("We ")
 
 
 def test_the_length_penalty_lengthens_the_answer(library):
     model = library.load("reviews", None)
-    short, long = (rewrite(model, REVIEW, Steering(8, penalty)).output for penalty in (0, 3))
+    short, long = (
+        rewrite(model, REVIEW, beam=8, length_penalty=penalty).output for penalty in (0, 3)
+    )
     assert len(short.split()) < len(long.split())
 
 
 def test_the_tree_holds_the_answer_its_rivals_and_dropped_branches(library):
-    steering = Steering(beam=3, length_penalty=1, explain=True)
-    explanation = rewrite(library.load("reviews", None), REVIEW, steering).passages[0].explanation
+    steering = {"beam": 3, "length_penalty": 1, "explain": True}
+    explanation = rewrite(library.load("reviews", None), REVIEW, **steering).passages[0].explanation
     branches = list(walk(explanation.tree))
     chosen = [branch for branch in branches if branch.fate == "chosen"]
     scores = [branch.score for branch in branches if branch.score is not None]
@@ -72,7 +73,7 @@ def test_the_tree_holds_the_answer_its_rivals_and_dropped_branches(library):
 
 def test_the_alternatives_to_a_word_are_the_models_candidates_there(library):
     model = library.load("headlines-gru", None)
-    result = generate(model, "how to", begin="stop", with_explanation=True)
+    result = generate(model, "how to", begin="stop", explain=True)
     assert result.output.startswith("how to stop ")
     assert result.explanation.alternatives[1] == next_words(model, "how to stop", 5).candidates
 

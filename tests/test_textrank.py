@@ -9,10 +9,11 @@ from hypothesis import strategies as st
 
 from core import limits
 from core.errors import Refusal
-from core.tasks.extract import RANKINGS, extract
+from core.tasks.extract import RANKINGS
 from core.textrank.pagerank import pagerank
 from core.textrank.terms import LANGUAGES, find_terms
 from core.textrank.tuned import FORWARD_VOTE, TunedRanking
+from seqlab import extract
 
 TEA = "The tea is strong. The tea smells sweet. I brew the tea daily. My sister likes the tea."
 SHOP = "The shop sells cake and coffee. Green tea suits cake. The shop brews green tea."

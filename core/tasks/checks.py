@@ -55,12 +55,9 @@ def checked_lines(text: str) -> list[str]:
     return lines
 
 
-def checked_words(begin: object) -> str:
-    """The words that an answer is to begin with. Empty lines count, so they are kept."""
-    most = limits.BEGIN_CHARACTERS
-    if not isinstance(begin, str) or len(begin) > most:
-        raise Refusal("Give the first words as text of up to {most:,} characters.", most=most)
-    return "\n".join(map(normalize, begin.split("\n")))
+def first_words(begin: str) -> list[str]:
+    """The words that each sentence of an answer is to begin with. Empty lines count."""
+    return [normalize(line) for line in begin.split("\n")]
 
 
 def check_language(text: str, model: Model) -> None:

@@ -9,6 +9,7 @@ from core.errors import Refusal
 from core.models.library import Library
 from core.models.model import Model
 from core.tasks.next_word import generate
+from core.tasks.options import GenerateOptions
 from core.tasks.results import Token
 from core.tasks.rewrite import rewrite
 
@@ -62,7 +63,11 @@ def compare_with_cpu(device: str) -> Iterator[Comparison]:
 def _timed(model: Model, text: str) -> tuple[list[Token], float]:
     def answer() -> list[Token]:
         is_writer = model.spec.task == "next"
-        return (generate(model, text) if is_writer else rewrite(model, text).passages[0]).tokens
+        return (
+            generate(model, text, GenerateOptions())
+            if is_writer
+            else rewrite(model, text).passages[0]
+        ).tokens
 
     tokens, started = answer(), time.perf_counter()
     for _ in range(REPEATS):

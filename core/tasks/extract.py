@@ -10,6 +10,7 @@ import numpy as np
 from core import limits
 from core.errors import Phrase, Refusal
 from core.tasks.checks import checked_text
+from core.tasks.options import ExtractOptions
 from core.text.cleaning import normalize
 from core.text.sentences import split_sentences
 from core.textrank.classic import ClassicRanking
@@ -22,7 +23,6 @@ from core.textrank.tuned import TunedRanking
 Ranking = TunedRanking | ClassicRanking
 RANKINGS: dict[str, type[Ranking]] = {"default": TunedRanking, "classic": ClassicRanking}
 DEFAULT_RATIO = 0.2
-DEFAULT_KEYWORDS = 10
 KOREAN_SHARE = 0.15  # of words; English rules would miss every Korean particle
 GRAPH_SENTENCES = 20
 SHARED_WORDS = 50  # listed on one edge
@@ -66,33 +66,12 @@ class Extract:
     graph: SentenceGraph
 
 
-def extract(
-    text: str,
-    ratio: float | None = None,
-    words: int | None = None,
-    sentences: int | None = None,
-    ranking: str = "default",
-    language: str = "auto",
-    stop_words: str = "",
-    keywords: int = DEFAULT_KEYWORDS,
-) -> Extract:
-    """`stop_words` are added to the language's own, and are separated by commas or spaces."""
-    length = Length(
-        DEFAULT_RATIO if ratio is None else limits.RATIO.number(ratio),
-        None if words is None else limits.SUMMARY_WORDS.whole(words),
-        None if sentences is None else limits.SUMMARY_SENTENCES.whole(sentences),
-    )
-    keywords = limits.KEYWORDS.whole(keywords)
-    if not isinstance(ranking, str) or ranking not in RANKINGS:
-        raise Refusal("There is no such ranking. Choose from: {names}.", names=", ".join(RANKINGS))
-    if not isinstance(stop_words, str) or len(stop_words) > limits.STOP_WORD_CHARACTERS:
-        raise Refusal(
-            "Give stop words as text of up to {most:,} characters.",
-            most=limits.STOP_WORD_CHARACTERS,
-        )
+def extract(text: str, options: ExtractOptions) -> Extract:
+    ranking, ratio = options.ranking, DEFAULT_RATIO if options.ratio is None else options.ratio
+    length = Length(ratio, options.words, options.sentences)
     text = checked_text(text, limits.DOCUMENT_CHARACTERS, Phrase("a few sentences"))
     text = text.replace("\r\n", "\n").replace("\r", "\n")
-    language = _language(text, language)
+    language = _language(text, options.language)
     texts, paragraph_starts = _sentences(text, language, RANKINGS[ranking].splits_after_quote)
 
     # A sentence that comes again is one node of the graph, at its first place.
@@ -101,7 +80,7 @@ def extract(
     places = np.array(list(first_place.values()))
     distinct = [texts[place] for place in places]
 
-    terms = find_terms(distinct, language, WORD.findall(normalize(stop_words)))
+    terms = find_terms(distinct, language, WORD.findall(normalize(options.stop_words)))
     ranker = RANKINGS[ranking](distinct, terms.counts)
     rounds = pagerank(ranker, ranker.prior)
     order = ranker.order(rounds[-1])
@@ -117,7 +96,7 @@ def extract(
     ]
     summary = [sentence.text for sentence in ranked if sentence.chosen]
     graph = _graph(np.sort(order[:GRAPH_SENTENCES]), places, ranker, terms, rounds)
-    found = find_keywords(terms, keywords)
+    found = find_keywords(terms, options.keywords)
     return Extract("\n".join(summary), summary, language, ranking, found, ranked, graph)
 
 

@@ -14,8 +14,9 @@ from core.decoding.search import Advance, Search, State, Step, Trace, decode
 from core.decoding.strategies import Beam, Greedy, Sampling, Strategy
 from core.errors import Phrase, Refusal
 from core.models.model import Model
-from core.tasks.checks import check_known, check_language, checked_text, checked_words
+from core.tasks.checks import check_known, check_language, checked_text, first_words
 from core.tasks.explain import Spelling, explain
+from core.tasks.options import GenerateOptions, NextOptions
 from core.tasks.results import Generation, NextWords, Token
 from core.text.tact import GROUP
 from core.text.tokenizer import Word, ids_of
@@ -38,35 +39,23 @@ class Prompt(NamedTuple):
     step: Step
 
 
-def next_words(model: Model, text: str | Prompt, top: int = 3) -> NextWords:
-    top = limits.TOP.whole(top)
+def next_words(model: Model, text: str | Prompt, options: NextOptions) -> NextWords:
     _, words, _, step = read_prompt(model, text)
-    candidates = Spelling(model.vocabulary).likeliest(step.probabilities[0], top)
+    candidates = Spelling(model.vocabulary).likeliest(step.probabilities[0], options.top)
     end_probability = float(step.probabilities[0, END])
     unsure = max(candidates[0].probability, end_probability) < UNSURE_BELOW
     return NextWords(candidates[0].token, model.name, words, candidates, end_probability, unsure)
 
 
-def generate(
-    model: Model,
-    text: str | Prompt,
-    words: int = 10,
-    temperature: float | None = None,
-    seed: int | None = None,
-    top_k: int | None = None,
-    top_p: float | None = None,
-    beam: int | None = None,
-    begin: str = "",
-    with_explanation: bool = False,
-) -> Generation:
+def generate(model: Model, text: str | Prompt, options: GenerateOptions) -> Generation:
     """Greedy, unless a temperature, top-k or top-p asks for sampling, or a width for a beam."""
-    count = limits.WORDS.whole(words)
-    strategy, seed = _strategy(temperature, seed, top_k, top_p, beam)
+    count, with_explanation = options.words, options.explain
+    strategy, seed = _strategy(options)
     if with_explanation and count > (most := limits.EXPLAINED_WORDS):
         raise Refusal("An explanation covers up to {most} words.", most=most)
     prompt, read, advance, step = read_prompt(model, text)
     spelling = Spelling(model.vocabulary)
-    forced = spelling.ids(checked_words(begin))
+    forced = spelling.ids(" ".join(first_words(options.begin)))
     if (END, END) in pairwise(forced):
         raise Refusal("An answer cannot end before its first word.")
     groups, hostile = model.groups_and_hostile
@@ -140,20 +129,13 @@ def read_prompt(model: Model, text: str | Prompt) -> Prompt:
     return Prompt("\n".join(typed), words, advance, step)
 
 
-def _strategy(
-    temperature: float | None,
-    seed: int | None,
-    top_k: int | None,
-    top_p: float | None,
-    beam: int | None,
-) -> tuple[Strategy, int | None]:
-    seed = secrets.randbelow(1_000_000) if seed is None else limits.SEED.whole(seed)
-    top_k = 0 if top_k is None else limits.TOP_K.whole(top_k)
-    top_p = 1 if top_p is None else limits.TOP_P.number(top_p)
-    width = 1 if beam is None else limits.BEAM.whole(beam)
+def _strategy(options: GenerateOptions) -> tuple[Strategy, int | None]:
+    seed = secrets.randbelow(1_000_000) if options.seed is None else options.seed
+    top_k, top_p = options.top_k, 1 if options.top_p is None else options.top_p
+    width, temperature = options.beam or 1, options.temperature
     if temperature is None:
         temperature = 1 if top_k or top_p < 1 else 0
-    if limits.TEMPERATURE.number(temperature) < COLDEST:
+    if temperature < COLDEST:
         return (Beam(width) if width > 1 else Greedy()), None
     if width > 1:
         raise Refusal("Beam search draws nothing: set the temperature to 0 or the beam width to 1.")

@@ -1,31 +1,19 @@
 """The encoder-decoder's two tasks: a title for a review, and a translation."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from core import limits
 from core.errors import Phrase, Refusal
 from core.models.model import Model
-from core.tasks.checks import check_known, check_language, checked_text, checked_words
+from core.tasks.checks import check_known, check_language, checked_text, first_words
+from core.tasks.options import SummarizeOptions, TranslateOptions
 from core.tasks.passages import Plan, Source, write_passages
 from core.tasks.results import Rewriting
 from core.text.sentences import split_sentences
 from core.text.tokenizer import Word
-from core.text.vocabulary import VERDICTS
 
-
-@dataclass(frozen=True)
-class Steering:
-    """What a caller may choose. Whatever is left out is the model's own."""
-
-    beam: int | None = None
-    length_penalty: float | None = None  # with one, the best score wins, and not a consensus
-    begin: str = ""  # the first words of the answer; a line for each sentence
-    verdict: str | None = None
-    explain: bool = False
-
-
-OWN = Steering()
+Steering = SummarizeOptions | TranslateOptions
+OWN = TranslateOptions()  # every choice is left to the model
 
 
 def rewrite(model: Model, text: str, steering: Steering = OWN) -> Rewriting:
@@ -41,7 +29,7 @@ def rewrite_all(
 ) -> list[Rewriting | Refusal]:
     """Many texts are decoded together. One that is refused keeps its place."""
     plan = _plan(model, steering)
-    beginnings = dict(enumerate(checked_words(steering.begin).split("\n")))
+    beginnings = dict(enumerate(first_words(steering.begin)))
     read = _read_review if model.spec.task == "summarize" else _read_sentences
     readings: list[list[Source] | Refusal] = []
     for text in texts:
@@ -64,16 +52,15 @@ def rewrite_all(
 
 def _plan(model: Model, asked: Steering) -> Plan:
     own, penalty = model.spec.decoding, asked.length_penalty
-    if asked.verdict is not None and asked.verdict not in VERDICTS:
-        raise Refusal("There is no such verdict. Choose from: {names}.", names=", ".join(VERDICTS))
-    if asked.verdict and not model.target.has_verdicts:
+    verdict = asked.verdict if isinstance(asked, SummarizeOptions) else None
+    if verdict and not model.target.has_verdicts:
         raise Refusal("The model '{model}' gives no verdict.", model=model.name)
     return Plan(
-        own.beam if asked.beam is None else limits.BEAM.whole(asked.beam),
-        own.length_penalty if penalty is None else limits.LENGTH_PENALTY.number(penalty),
+        asked.beam or own.beam,
+        own.length_penalty if penalty is None else penalty,
         own.consensus and penalty is None,
-        asked.verdict,
-        bool(asked.explain),
+        verdict,
+        asked.explain,
     )
 
 

@@ -14,6 +14,7 @@ from core.models.model import Model, load_tokenizers
 from core.models.spec import Cell
 from core.tasks.checks import SCRIPTS
 from core.tasks.next_word import generate
+from core.tasks.options import GenerateOptions
 from core.training.recipe import Recipe, load_recipe
 
 if TYPE_CHECKING:
@@ -77,7 +78,9 @@ def learn(
             so_far = network, Model(out.name, recipe, source, target, stepper)
         learning.history = history
         try:
-            learning.samples.append(generate(so_far[1], learning.prompt, SAMPLE_WORDS).output)
+            learning.samples.append(
+                generate(so_far[1], learning.prompt, GenerateOptions(words=SAMPLE_WORDS)).output
+            )
         except Refusal:
             learning.samples.append("")
         on_epoch(learning)

@@ -1,93 +1,77 @@
 """The HTTP API. Each endpoint returns what the command prints with `--json`."""
 
-from collections.abc import Callable
+import inspect
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 import gradio as gr
 
+import seqlab
 from core.errors import Refusal
 from core.models.library import DEFAULTS
 from core.models.spec import Task
-from core.tasks import extract as extractive
-from core.tasks import next_word
-from core.tasks.rewrite import Steering, rewrite
+from core.tasks import options
 from demos.server.site import Site
 from demos.server.workers import Workers
 from demos.tabs.request import Json, as_json
 
+ENDPOINTS: dict[str, tuple[type[options.Options], Task | None]] = {
+    "summarize": (options.SummarizeOptions, "summarize"),
+    "translate": (options.TranslateOptions, "translate"),
+    "next": (options.NextOptions, "next"),
+    "generate": (options.GenerateOptions, "next"),
+    "extract": (options.ExtractOptions, None),
+}
+
 
 def build(site: Site) -> None:
-    async def ask(name: str, task: Task, answer: Callable[..., Any], *arguments: Any) -> Json:
+    for name, (asked, task) in ENDPOINTS.items():
+        # The queue keeps a proxy from hanging up on a book, and `site` limits how many run.
+        endpoint = _endpoint(site, name, asked, task)
+        gr.api(endpoint, api_name=name, queue=task is None, concurrency_limit=None)
+
+
+def _endpoint(
+    site: Site, name: str, asked: type[options.Options], task: Task | None
+) -> Callable[..., Awaitable[Json]]:
+    """Gradio reads the parameters from the signature: the text, the model, and the options."""
+    declared: dict[str, tuple[Any, Any]] = {"text": (str, inspect.Parameter.empty)}
+    declared |= {"model": (str, DEFAULTS[task])} if task else {}
+    declared |= {
+        key: (field.annotation, field.default) for key, field in asked.model_fields.items()
+    }
+
+    async def endpoint(*values: Any) -> Json:
+        given = dict(zip(declared, values, strict=True))
+        if task is None:
+            return await _json(site.workers_for(given["text"]), _extract, given)
+
         def with_model() -> Any:
-            return answer(site.library.load(name, task), *arguments)
+            model = seqlab.Model(site.library.load(given.pop("model"), task))
+            return _one(getattr(model, name), given)
 
         return await _json(site.short_calls, with_model)
 
-    async def summarize(
-        text: str,
-        model: str = DEFAULTS["summarize"],
-        beam: int | None = None,
-        length_penalty: float | None = None,
-        begin: str = "",
-        verdict: str | None = None,
-        explain: bool = False,
-    ) -> Json:
-        """Write a short title for an English review."""
-        steering = Steering(beam, length_penalty, begin, verdict, explain)
-        return await ask(model, "summarize", rewrite, text, steering)
+    kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
+    endpoint.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
+        [inspect.Parameter(key, kind, default=default) for key, (_, default) in declared.items()],
+        return_annotation=Json,
+    )
+    endpoint.__annotations__ = {key: hint for key, (hint, _) in declared.items()} | {"return": Json}
+    endpoint.__doc__ = asked.__doc__
+    return endpoint
 
-    async def translate(
-        text: str,
-        model: str = DEFAULTS["translate"],
-        beam: int | None = None,
-        length_penalty: float | None = None,
-        begin: str = "",
-        explain: bool = False,
-    ) -> Json:
-        """Translate Korean into English."""
-        steering = Steering(beam, length_penalty, begin, None, explain)
-        return await ask(model, "translate", rewrite, text, steering)
 
-    async def next_words(text: str, model: str = DEFAULTS["next"], top: int = 3) -> Json:
-        """List the likeliest next words, with their probabilities."""
-        return await ask(model, "next", next_word.next_words, text, top)
+def _extract(given: Json) -> Any:
+    return _one(seqlab.extract, given)
 
-    async def generate(
-        text: str,
-        model: str = DEFAULTS["next"],
-        words: int = 10,
-        temperature: float | None = None,
-        seed: int | None = None,
-        top_k: int | None = None,
-        top_p: float | None = None,
-        beam: int | None = None,
-        begin: str = "",
-        explain: bool = False,
-    ) -> Json:
-        """Write on from the first words of a line."""
-        settings = (words, temperature, seed, top_k, top_p, beam, begin, explain)
-        return await ask(model, "next", next_word.generate, text, *settings)
 
-    async def extract(
-        text: str,
-        ratio: float | None = None,
-        words: int | None = None,
-        sentences: int | None = None,
-        ranking: str = "default",
-        language: str = "auto",
-        stop_words: str = "",
-        keywords: int = extractive.DEFAULT_KEYWORDS,
-    ) -> Json:
-        """Pick the key sentences of a text with TextRank."""
-        settings = (ratio, words, sentences, ranking, language, stop_words, keywords)
-        return await _json(site.workers_for(text), extractive.extract, text, *settings)
-
-    gr.api(summarize, api_name="summarize", queue=False)
-    gr.api(translate, api_name="translate", queue=False)
-    gr.api(next_words, api_name="next", queue=False)
-    gr.api(generate, api_name="generate", queue=False)
-    # The queue keeps a proxy from hanging up on a book, and `site` limits how many run.
-    gr.api(extract, api_name="extract", queue=True, concurrency_limit=None)
+def _one(call: Any, given: Json) -> Any:
+    """A list in place of the text is refused, as one request is one text."""
+    [answer] = call.each([given.pop("text")], **given)
+    if isinstance(answer, Refusal):
+        raise answer
+    return answer
 
 
 async def _json(workers: Workers, task: Callable[..., Any], *arguments: Any) -> Json:

@@ -11,6 +11,7 @@ from core.models.library import DEFAULTS
 from core.models.model import Model
 from core.tasks.inside import look_inside
 from core.tasks.next_word import continuation, generate, next_words, read_prompt
+from core.tasks.options import GenerateOptions, NextOptions
 from core.tasks.results import Generation, NextWords
 from core.text.pipelines import PIPELINES
 from demos.tabs.host import OWN_MODEL
@@ -58,8 +59,8 @@ class NextWordTab(Tab[NextWordForm]):
     def slots(self, form: NextWordForm, request: Request) -> Slots:
         model = self._model(form.model, request)
         prompt = read_prompt(model, form.text)
-        predicted = next_words(model, prompt, form.top)
-        result = generate(model, prompt, **form.settings(), with_explanation=True)
+        predicted = next_words(model, prompt, NextOptions(top=form.top))
+        result = generate(model, prompt, GenerateOptions(**form.settings(), explain=True))
         typed, last = prompt.text, prompt.words[-1].text
         longer = [typed + continuation(model, last, [[c.token]]) for c in predicted.candidates]
         show = partial(render, locale=request.locale, form=form, result=result, model=model)
@@ -67,14 +68,10 @@ class NextWordTab(Tab[NextWordForm]):
         if form.shows("tree"):
             searched = result
             if form.strategy != "beam":
-                searched = generate(
-                    model,
-                    form.text,
-                    form.words,
-                    beam=form.beam,
-                    begin=form.begin,
-                    with_explanation=True,
+                beam = GenerateOptions(
+                    words=form.words, beam=form.beam, begin=form.begin, explain=True
                 )
+                searched = generate(model, form.text, beam)
             slots["tree"] = show("results/tree", passages=[searched])
         if form.shows("saw"):
             slots["saw"] = show("results/saw", passages=[result])
@@ -91,10 +88,12 @@ class NextWordTab(Tab[NextWordForm]):
 
     def _comparisons(self, model: Model, form: NextWordForm, request: Request) -> list[list[Any]]:
         def predicted(name: str) -> NextWords:
-            return next_words(self._model(name, request), form.text, form.top)
+            return next_words(self._model(name, request), form.text, NextOptions(top=form.top))
 
         def written(name: str, beam: int = 1) -> Generation:
-            return generate(self._model(name, request), form.text, form.words, beam=beam)
+            return generate(
+                self._model(name, request), form.text, GenerateOptions(words=form.words, beam=beam)
+            )
 
         family = FAMILIES[model.source.pipeline.language]
         labels = {f"{family}-{kind}": label for kind, label in KINDS.items()}

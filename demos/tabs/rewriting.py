@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -12,6 +12,7 @@ from core.models.library import DEFAULTS, Library
 from core.models.spec import Task
 from core.tasks.extract import extract
 from core.tasks.inside import look_inside
+from core.tasks.options import ExtractOptions, SummarizeOptions
 from core.tasks.results import Rewriting
 from core.tasks.rewrite import Steering, rewrite, rewrite_all
 from core.text.cleaning import strip_markup
@@ -49,9 +50,9 @@ class RewritingForm(Form):
     verdict: Literal["", "negative", "mixed", "positive"] = ""
     picked: str = ""  # the word that was tapped
 
-    def search_settings(self) -> tuple[int | None, float | None]:
-        chosen = self.beam, self.length_penalty
-        return {"own": (None, None), "greedy": (1, None), "beam": chosen}[self.search]
+    def search_settings(self) -> dict[str, Any]:
+        chosen = self.model_dump(include={"beam", "length_penalty"})
+        return {"own": {}, "greedy": {"beam": 1}, "beam": chosen}[self.search]
 
 
 class ReviewForm(RewritingForm):
@@ -72,11 +73,13 @@ class RewritingTab(TableTab[RewritingForm]):
         return list(dict.fromkeys([DEFAULTS[self.name], *self.model_names(self.name)]))
 
     def answerer(self, form: RewritingForm) -> Callable[[Library], Answerer]:
-        return partial(_answerer, form.model, self.name, Steering(*form.search_settings()))
+        return partial(_answerer, form.model, self.name, SummarizeOptions(**form.search_settings()))
 
     def slots(self, form: RewritingForm, request: Request) -> Slots:
         model = self.host.library.load(form.model, self.name)
-        steering = Steering(*form.search_settings(), form.begin, form.verdict or None, explain=True)
+        steering = SummarizeOptions(
+            **form.search_settings(), begin=form.begin, verdict=form.verdict or None, explain=True
+        )
         result = rewrite(model, form.text, steering)
         show = partial(render, locale=request.locale, form=form, result=result, model=model)
         slots = {"answer": show("results/rewriting")}
@@ -91,7 +94,7 @@ class RewritingTab(TableTab[RewritingForm]):
 
     def comparisons(self, form: RewritingForm) -> list[list[Side]]:
         tuned, classic = DEFAULTS[self.name], f"{DEFAULTS[self.name]}-classic"
-        beam = Steering(form.beam, form.length_penalty)
+        beam = SummarizeOptions(beam=form.beam, length_penalty=form.length_penalty)
         return [
             [
                 self._side(Phrase("Tuned"), tuned, form),
@@ -99,7 +102,7 @@ class RewritingTab(TableTab[RewritingForm]):
             ],
             [
                 self._side(Phrase("Beam search"), form.model, form, beam),
-                self._side(Phrase("Greedy"), form.model, form, Steering(beam=1)),
+                self._side(Phrase("Greedy"), form.model, form, SummarizeOptions(beam=1)),
             ],
         ]
 
@@ -108,7 +111,7 @@ class RewritingTab(TableTab[RewritingForm]):
     ) -> Side:
         def answer() -> Rewriting:
             model = self.host.library.load(name, self.name)
-            return rewrite(model, form.text, steering or Steering())
+            return rewrite(model, form.text, steering or SummarizeOptions())
 
         return label, name, attempt(answer)
 
@@ -120,7 +123,7 @@ class ReviewTab(RewritingTab):
         kinds, searches = super().comparisons(form)
         tuned, classic = (side[1:] for side in kinds)
         without = self._side(Phrase("Without attention"), "reviews-no-attention", form)
-        picked = attempt(extract, strip_markup(form.text), sentences=1, keywords=0)
+        picked = attempt(extract, strip_markup(form.text), ExtractOptions(sentences=1, keywords=0))
         return [
             kinds,
             [(Phrase("With attention"), *classic), without],

@@ -14,6 +14,7 @@ from core.files.documents import read_document
 from core.files.tables import is_table
 from core.models.library import Library
 from core.tasks.extract import DEFAULT_RATIO, extract
+from core.tasks.options import ExtractOptions
 from core.textrank.peer import summa_summary
 from core.textrank.terms import LANGUAGES
 from demos.tabs.request import Form, Request
@@ -78,11 +79,14 @@ class TextRankTab(TableTab[TextRankForm]):
                 if is_table(path := request.file.save(Path(folder)), {}):
                     raise Refusal("This is a table. Give it to 'Run a whole file', below.")
                 text = read_document(path)
-        result = extract(text, **settings)
+        result = extract(text, ExtractOptions(**settings))
         slots = {"answer": textrank.extract(result, request.locale)}
         if form.shows("compare"):
             length = {form.unit: settings[form.unit]}
-            ours = partial(attempt, extract, text, **settings, keywords=0)
+
+            def ours(ranking: str) -> object:
+                return attempt(extract, text, ExtractOptions(**settings | {"ranking": ranking}))
+
             peer = attempt(summa_summary, text, result.language, form.stop_words, **length)
             sides = [
                 (Phrase("Tuned"), "default", ours(ranking="default")),
@@ -97,4 +101,6 @@ class TextRankTab(TableTab[TextRankForm]):
 
 
 def _answerer(form: TextRankForm, library: Library) -> Answerer:
-    return Answerer.one_by_one("extract", partial(extract, **form.settings(), keywords=0))
+    return Answerer.one_by_one(
+        "extract", partial(extract, options=ExtractOptions(**form.settings(), keywords=0))
+    )
