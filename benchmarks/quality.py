@@ -15,6 +15,7 @@ from core.models.folder import Figure
 from core.models.library import Library
 from core.tasks import metrics
 from core.text.cleaning import strip_markup
+from core.text.languages import stop_words
 from core.textrank.terms import find_terms
 from core.training import evaluate
 from core.training.recipe import load_recipe
@@ -69,7 +70,9 @@ def _verdicts_and_products(
 
 
 def _things(text: str) -> set[str]:
-    labels = find_terms([strip_markup(text)], "english", OPINIONS.split()).labels
+    labels = find_terms(
+        [strip_markup(text)], "english", {*stop_words("en"), *OPINIONS.split()}
+    ).labels
     return {label.removesuffix("s") for label in labels if len(label) > 2}
 
 

@@ -14,7 +14,6 @@ from pathlib import Path
 
 import numpy as np
 import summa
-from core.training.metrics import rouge
 from nltk.tokenize import PunktSentenceTokenizer
 from sumy.nlp.stemmers import Stemmer
 from sumy.parsers.plaintext import PlaintextParser
@@ -23,8 +22,9 @@ from sumy.utils import get_stop_words
 
 from benchmarks.timing import median_seconds, print_table
 from core.files.reading import read_text
-from core.tasks.extract import extract
+from core.tasks.metrics import rouge
 from core.textrank.peer import summa_summary
+from seqlab import extract
 
 MATRIX_BEST = [
     "Morpheus, Trinity, Neo, Apoc, Switch, Mouse and Cypher are jacked into the Matrix.",
@@ -55,7 +55,10 @@ def checks(data: Path) -> None:
 def _checks(data: Path) -> Iterator[tuple[str, object]]:
     classic = partial(extract, ranking="classic")
     matrix = read_text(data / "the_matrix_synopsis.txt")
-    yield "Matrix, ratio 0.005: the two sentences", classic(matrix, 0.005).summary == MATRIX_BEST
+    yield (
+        "Matrix, ratio 0.005: the two sentences",
+        classic(matrix, ratio=0.005).summary == MATRIX_BEST,
+    )
     three = classic(matrix, words=50).summary
     yield "Matrix, 50 words: those and one more", three == [MATRIX_THIRD, *MATRIX_BEST]
 

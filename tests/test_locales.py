@@ -9,7 +9,7 @@ from jinja2 import Environment, nodes
 
 from core.errors import Phrase, Refusal
 from core.models.library import Library
-from core.textrank.terms import LANGUAGES
+from core.text.languages import LANGUAGES
 from demos.locales import Locale, catalog
 
 MANIFESTS = Library().manifests()[0]

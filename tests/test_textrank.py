@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from core import limits
 from core.errors import Refusal
 from core.tasks.extract import RANKINGS
+from core.text.languages import LANGUAGES
 from core.textrank.pagerank import pagerank
-from core.textrank.terms import LANGUAGES, find_terms
+from core.textrank.terms import find_terms
 from core.textrank.tuned import FORWARD_VOTE, TunedRanking
 from seqlab import extract
 

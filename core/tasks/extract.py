@@ -12,18 +12,18 @@ from core.errors import Phrase, Refusal
 from core.tasks.checks import checked_text
 from core.tasks.options import ExtractOptions
 from core.text.cleaning import normalize
-from core.text.sentences import split_sentences
+from core.text.languages import LANGUAGES, find_language, korean_share, stop_words
+from core.text.sentences import split_sentences, wording
 from core.textrank.classic import ClassicRanking
 from core.textrank.keywords import Keyword, find_keywords
-from core.textrank.pagerank import Vector, pagerank
+from core.textrank.pagerank import Order, Vector, order_by, pagerank
 from core.textrank.selection import Length
-from core.textrank.terms import LANGUAGES, Terms, find_terms
+from core.textrank.terms import Terms, find_terms
 from core.textrank.tuned import TunedRanking
 
 Ranking = TunedRanking | ClassicRanking
 RANKINGS: dict[str, type[Ranking]] = {"default": TunedRanking, "classic": ClassicRanking}
 DEFAULT_RATIO = 0.2
-KOREAN_SHARE = 0.15  # of words; English rules would miss every Korean particle
 GRAPH_SENTENCES = 20
 SHARED_WORDS = 50  # listed on one edge
 WORD = re.compile(r"[^\W_]+")
@@ -36,6 +36,9 @@ class Sentence:
     rank: int | None  # None for a repeat of an earlier sentence
     chosen: bool
     starts_paragraph: bool
+    rank_by_score: int | None  # before any sentence moved down
+    final_score: float  # less what it lost for resembling a better sentence
+    repeats: int | None  # the place of the better sentence for which it moved down, or was left out
 
 
 @dataclass(frozen=True)
@@ -72,48 +75,40 @@ def extract(text: str, options: ExtractOptions) -> Extract:
     text = checked_text(text, limits.DOCUMENT_CHARACTERS, Phrase("a few sentences"))
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     language = _language(text, options.language)
-    texts, paragraph_starts = _sentences(text, language, RANKINGS[ranking].splits_after_quote)
+    code = LANGUAGES[language]
+    texts, paragraph_starts = _sentences(text, code, RANKINGS[ranking].splits_after_quote)
 
     # A sentence that comes again is one node of the graph, at its first place.
     first_place: dict[str, int] = {}
-    first_of = [first_place.setdefault(s.lower().rstrip(".!?"), i) for i, s in enumerate(texts)]
+    wordings = [wording(sentence) for sentence in texts]
+    first_of = [first_place.setdefault(w.lower().rstrip(".!?"), i) for i, w in enumerate(wordings)]
     places = np.array(list(first_place.values()))
-    distinct = [texts[place] for place in places]
+    distinct = [wordings[place] for place in places]
 
-    terms = find_terms(distinct, language, WORD.findall(normalize(options.stop_words)))
+    added = WORD.findall(normalize(options.stop_words).lower())
+    terms = find_terms(distinct, language, RANKINGS[ranking].stop_words(code).union(added))
     ranker = RANKINGS[ranking](distinct, terms.counts)
     rounds = pagerank(ranker, ranker.prior)
     order = ranker.order(rounds[-1])
-    count = length.count([distinct[node] for node in order], len(texts))
+    count = length.count([texts[place] for place in places[order.nodes]], len(texts))
 
-    scores = dict(zip(places.tolist(), rounds[-1].round(6).tolist(), strict=True))
-    ranks = {place: rank for rank, place in enumerate(places[order].tolist(), 1)}
-    ranked = [
-        Sentence(sentence, scores[first], ranks.get(i), ranks.get(i, count + 1) <= count, starts)
-        for i, (sentence, first, starts) in enumerate(
-            zip(texts, first_of, paragraph_starts, strict=True)
-        )
-    ]
+    ranked = _ranked(texts, paragraph_starts, first_of, rounds[-1], order, count)
     summary = [sentence.text for sentence in ranked if sentence.chosen]
-    graph = _graph(np.sort(order[:GRAPH_SENTENCES]), places, ranker, terms, rounds)
-    found = find_keywords(terms, options.keywords)
+    graph = _graph(np.sort(order.nodes[:GRAPH_SENTENCES]), places, ranker, terms, rounds)
+    found = find_keywords(terms, options.keywords, stop_words(code))
     return Extract("\n".join(summary), summary, language, ranking, found, ranked, graph)
 
 
 def _language(text: str, asked: str) -> str:
     names = {code: name for name, code in LANGUAGES.items()} | {name: name for name in LANGUAGES}
-    korean_words = 0 if text.isascii() else len(re.findall("[가-힣]+", text))
-    is_korean = korean_words > 0 and korean_words >= KOREAN_SHARE * len(text.split())
-    language = names.get(str(asked).lower())
-    if asked == "auto":
-        language = "korean" if is_korean else "english"
-    elif language is None:
+    language = find_language(text) if asked == "auto" else names.get(asked.lower())
+    if language is None:
         raise Refusal(
             "There is no such language. Choose from: auto, {names}.", names=", ".join(LANGUAGES)
         )
-    elif language == "korean" and not korean_words:
+    if language == "korean" and not korean_share(text):
         raise Refusal("This text has no Korean. Set the language to auto, or to its own.")
-    elif language != "korean" and korean_words > len(text.split()) / 2:
+    if language != "korean" and korean_share(text) > 0.5:
         raise Refusal("This looks like Korean. Set the language to auto or korean.")
     if language == "korean" and len(text) > limits.KOREAN_DOCUMENT_CHARACTERS:
         most = limits.KOREAN_DOCUMENT_CHARACTERS
@@ -123,17 +118,43 @@ def _language(text: str, asked: str) -> str:
     return language
 
 
-def _sentences(text: str, language: str, after_quote: bool) -> tuple[list[str], list[bool]]:
+def _sentences(text: str, code: str, after_quote: bool) -> tuple[list[str], list[bool]]:
     """Each sentence on one line, and whether it begins a paragraph."""
     spans = [
         span
-        for span in split_sentences(text, LANGUAGES[language], after_quote)
+        for span in split_sentences(text, code, after_quote)
         if WORD.search(text, span.start, span.end)
     ]
     if len(spans) > (most := limits.DOCUMENT_SENTENCES):
         raise Refusal("The text is too long: the limit is {most:,} sentences.", most=most)
     texts = [" ".join(text[start:end].split()) for start, end, _ in spans]
     return texts, [span.starts_paragraph for span in spans]
+
+
+def _ranked(
+    texts: list[str],
+    paragraph_starts: list[bool],
+    first_of: list[int],
+    scores: Vector,
+    order: Order,
+    count: int,
+) -> list[Sentence]:
+    """From the nodes of the graph back to the sentences of the text."""
+    places = list(dict.fromkeys(first_of))
+    node_at = {place: node for node, place in enumerate(places)}
+    ranks, ranks_by_score = ((np.argsort(o) + 1).tolist() for o in (order.nodes, order_by(scores)))
+    votes, finals = scores.round(6).tolist(), order.scores.round(6).tolist()
+    ranked = []
+    for place, (text, starts) in enumerate(zip(texts, paragraph_starts, strict=True)):
+        node = node_at[first_of[place]]
+        if place == first_of[place]:
+            rank, by_score, final = ranks[node], ranks_by_score[node], finals[node]
+            repeats = places[order.repeats[node]] if rank > by_score else None
+        else:
+            rank, by_score, final, repeats = None, None, 0.0, first_of[place]
+        chosen = rank is not None and rank <= count
+        ranked.append(Sentence(text, votes[node], rank, chosen, starts, by_score, final, repeats))
+    return ranked
 
 
 def _graph(

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from core.textrank.pagerank import Vector, order_by, pagerank
+from core.textrank.sparse import Sparse
 from core.textrank.terms import STOP, Terms
 
 
@@ -17,16 +17,17 @@ class Keyword:
 
 @dataclass(frozen=True)
 class Neighbours:
-    edges: csr_array
+    edges: Sparse
 
     def outgoing(self) -> Vector:
-        return np.asarray(self.edges.sum(axis=1), np.float64)
+        return self.edges.row_sums()
 
     def received(self, sent: Vector) -> Vector:
-        return np.asarray(self.edges @ sent)
+        return self.edges @ sent
 
 
-def find_keywords(terms: Terms, count: int) -> list[Keyword]:
+def find_keywords(terms: Terms, count: int, stop_words: frozenset[str]) -> list[Keyword]:
+    """A term that is one of `stop_words`, or a lone letter, votes but is never a keyword."""
     size = len(terms.labels)
     if not size or not count:
         return []
@@ -34,26 +35,33 @@ def find_keywords(terms: Terms, count: int) -> list[Keyword]:
     together = (
         (left != STOP) & (right != STOP) & (left != right) & (np.diff(terms.sentence_ids) == 0)
     )
-    pairs = csr_array((np.ones(together.sum()), (left[together], right[together])), (size, size))
-    uses = terms.counts.sum(axis=0)
+    left, right, shape = left[together], right[together], (size, size)
+    both_ways = Sparse.counting(np.append(left, right), np.append(right, left), shape)
+    graph = Neighbours(both_ways.with_values(np.ones(len(both_ways.values))))
+    uses = terms.counts.column_sums()
     # A head start by frequency lets a term count even where stop words always surround it.
-    scores = pagerank(Neighbours((pairs + pairs.T > 0).astype(float)), uses / uses.mean())[-1]
+    scores = pagerank(graph, uses / uses.mean())[-1]
 
-    phrase_of = _set_phrases(pairs, uses)
+    phrase_of = _set_phrases(Sparse.counting(left, right, shape), uses)
     keywords: dict[tuple[int, ...], Keyword] = {}
-    for term in order_by(scores)[: 2 * count].tolist():
+    for term in order_by(scores).tolist():
+        label = terms.labels[term]
+        if label in stop_words or (len(label) == 1 and label.islower()):
+            continue
         phrase = phrase_of.get(term, (term,))
         text = " ".join(terms.labels[part] for part in phrase)
         keywords.setdefault(phrase, Keyword(text, round(float(scores[term]), 6)))
-    return list(keywords.values())[:count]
+        if len(keywords) == count:
+            break
+    return list(keywords.values())
 
 
-def _set_phrases(pairs: csr_array, uses: Vector) -> dict[int, tuple[int, ...]]:
+def _set_phrases(pairs: Sparse, uses: Vector) -> dict[int, tuple[int, ...]]:
     """Two terms that mostly come as a pair, such as `puerto rico`, are one keyword."""
-    found = pairs.tocoo()
-    is_set = (found.data >= 2) & (2 * found.data > np.maximum(uses[found.row], uses[found.col]))
+    commoner = np.maximum(uses[pairs.rows], uses[pairs.columns])
+    found = pairs.where((pairs.values >= 2) & (2 * pairs.values > commoner))
     phrases: dict[int, tuple[int, ...]] = {}
-    for first, second in zip(found.row[is_set].tolist(), found.col[is_set].tolist(), strict=True):
+    for first, second in zip(found.rows.tolist(), found.columns.tolist(), strict=True):
         if first not in phrases and second not in phrases:
             phrases[first] = phrases[second] = (first, second)
     return phrases

@@ -1,6 +1,6 @@
 """Weighted PageRank (Brin and Page 1998) by repeated voting, with every round kept."""
 
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,12 @@ class Graph(Protocol):
 
     def received(self, sent: Vector) -> Vector:
         """For each node i, the sum over j of sent[j] times the weight of the edge from j to i."""
+
+
+class Order(NamedTuple):
+    nodes: NDArray[np.intp]  # best first
+    scores: Vector  # of each node, less what it lost for resembling a better one
+    repeats: dict[int, int]  # for each node that lost some, that better one
 
 
 def pagerank(graph: Graph, prior: Vector) -> list[Vector]:

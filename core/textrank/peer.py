@@ -17,7 +17,10 @@ def summa_summary(
     words: int | None = None,
     sentences: int | None = None,
 ) -> list[str]:
-    from summa.summarizer import summarize
+    try:
+        from summa.summarizer import summarize
+    except ImportError as error:
+        raise Refusal("summa needs SciPy, so it runs only on a server.") from error
 
     if language == "korean":
         raise Refusal("summa has no Korean, so there is nothing to compare with.")

@@ -15,8 +15,8 @@ from core.files.tables import is_table
 from core.models.library import Library
 from core.tasks.extract import DEFAULT_RATIO, extract
 from core.tasks.options import ExtractOptions
+from core.text.languages import LANGUAGES
 from core.textrank.peer import summa_summary
-from core.textrank.terms import LANGUAGES
 from demos.tabs.request import Form, Request
 from demos.tabs.tab import Slots
 from demos.tabs.whole_file import TableTab

@@ -1,0 +1,107 @@
+"""Which line breaks end something, and which only wrap a sentence that goes on."""
+
+import re
+from itertools import groupby, pairwise
+from statistics import median
+
+from core.text.languages import HANGUL
+
+LIST_ITEM = re.compile(r"[ \t]*(?:[-*+•·▪‣–>|]|#{1,6}|\d{1,2}[.)]|\(?[a-z]\))[ \t]")
+OWN_LINE = re.compile(r"\s*(?:#{1,6}\s|[-=*_]{3,}\s*$)")  # a Markdown heading or rule
+# What a messenger's export puts before each message: the time, and who wrote it.
+CLOCK = r"(?:오[전후] )?\d{1,2}:\d\d(?::\d\d)?(?: ?[AaPp]\.?[Mm]\.?)?"
+DATE = r"(?:\d{1,4}[-./년월일,] ?|\d{1,4} |[A-Z][a-z]{2,8} ){2,3}(?:at )?"
+MESSAGE = re.compile(
+    rf"\[[^\]\n]{{1,40}}\] \[{CLOCK}\] "
+    rf"|\[(?:{DATE})?{CLOCK}\] (?:[^:\n]{{1,30}}: )?"
+    rf"|(?:{DATE})?{CLOCK}(?:,| -)? [^:.\n]{{1,30}}: "
+)
+SPEAKER = re.compile(r"(?:\w+ ){0,2}\w+ ?: ")
+# No sentence or heading ends in these, so the line after must go on with it.
+LOOSE_ENDS = (
+    *(f" {word}" for word in ("the", "a", "an", "of", "to", "and", "or", "with", "my", "his")),
+    *("은", "는", "을", "를", "에", "에서", "에게", "으로", "하고", "하며", "지만", "면서"),
+    *(",", ";", "Mr.", "Mrs.", "Dr.", "Prof."),
+)
+STOP = re.compile(r"""[.!?]["')\]]*(?!\S)""")
+LAST_MARK = re.compile(r"""[.!?:;,—]["')\]_]*\s*$""")
+FULL_LINE = 0.85  # of the usual width of wrapped lines
+FEWEST_ITEMS = 3  # lines, to be taken for a list
+LINES_PER_STOP = 4  # with fewer stops than this, the writer does not use them
+
+
+def unwrap(text: str) -> str:
+    """The text with a space for each line break that only wraps, so every place stays the same."""
+    lines = text.split("\n")
+    has_stops = not _is_list([line for line in lines if line.strip()])
+    wraps: list[bool | None] = []  # of the break after each line
+    for has_words, group in groupby(lines, lambda line: bool(line.strip())):
+        paragraph = list(group)
+        if has_words and has_stops and not _is_list(paragraph):
+            wraps += [*_wraps(paragraph), False]
+        else:
+            wraps += [False] * len(paragraph)
+
+    # Where the words cannot tell, a full line wraps and a short one ends.
+    widths = [len(line) for line, wrap in zip(lines, wraps, strict=True) if wrap]
+    width = median(widths) if widths else 0
+    for index, line in enumerate(lines):
+        if wraps[index] is None and width and len(line) <= width / FULL_LINE + 8:
+            wraps[index] = _is_full(line, lines[index + 1], width)
+    breaks = (" " if wrap else "\n" for wrap in wraps)
+    return "".join(line + end for line, end in zip(lines, breaks, strict=True))[:-1]
+
+
+def _is_list(lines: list[str]) -> bool:
+    """Captions, lyrics and reviews one to a line: it is the lines that end things, not stops."""
+    if len(lines) < FEWEST_ITEMS:
+        return False
+    text = " ".join(lines)
+    marks = sum(map(text.count, ".!?,;"))
+    if LAST_MARK.search(text[-20:]) or _is_filled(lines):  # perhaps one long sentence
+        return marks == 0 or (marks * LINES_PER_STOP < len(lines) and not _is_filled(lines))
+    return len(STOP.findall(text)) * LINES_PER_STOP <= len(lines)
+
+
+def _is_filled(lines: list[str]) -> bool:
+    """Whether nearly every line runs up to the same margin."""
+    width = max(map(len, lines))
+    short = sum(not _is_full(line, following, width) for line, following in pairwise(lines))
+    return short <= len(lines) // 5
+
+
+def _is_full(line: str, following: str, width: float) -> bool:
+    return len(line) + len(following.split(maxsplit=1)[0]) >= FULL_LINE * width
+
+
+def _wraps(paragraph: list[str]) -> list[bool | None]:
+    """Whether each break within a paragraph only wraps. None when the words cannot tell."""
+    # Where lines are ragged and nothing has a capital, a small letter shows nothing.
+    case_tells = not paragraph[0].lstrip()[0].islower() or _is_filled(paragraph)
+    is_korean_prose = HANGUL.search(paragraph[0]) and _is_wrapped_prose(paragraph)
+    wraps: list[bool | None] = []
+    for line, following in pairwise(paragraph):
+        line = line.rstrip()
+        goes_on = following.lstrip()[0].islower() and line[-1] not in ".!?"
+        if _stand_apart(line, following):
+            wraps.append(False)
+        elif line.endswith(LOOSE_ENDS) or (goes_on and case_tells) or is_korean_prose:
+            wraps.append(True)
+        else:
+            wraps.append(None)
+    return wraps
+
+
+def _is_wrapped_prose(paragraph: list[str]) -> bool:
+    """Full lines, with sentences that end in the middle of them."""
+    within = sum(". " in line.rstrip() for line in paragraph)
+    at_ends = sum(line.rstrip().endswith(".") for line in paragraph)
+    return len(paragraph) >= FEWEST_ITEMS and within >= at_ends > 0 and _is_filled(paragraph)
+
+
+def _stand_apart(line: str, following: str) -> bool:
+    if ":" in following and (
+        MESSAGE.match(following) or (SPEAKER.match(line) and SPEAKER.match(following))
+    ):
+        return True
+    return bool(OWN_LINE.match(line) or OWN_LINE.match(following) or LIST_ITEM.match(following))
