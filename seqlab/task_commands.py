@@ -11,10 +11,10 @@ from typer import Argument, Option
 import seqlab
 from core.engines import runtime
 from core.files.batch import Answerer
-from core.files.inputs import gather
 from core.models.library import DEFAULTS
 from core.models.spec import Task
 from core.tasks.options import Options, kind_of
+from seqlab.inputs import gather
 from seqlab.report import Destination, report
 
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line, with the details.")]
@@ -35,7 +35,7 @@ def task_command(name: str, options: type[Options], task: Task | None) -> Callab
         file: Annotated[
             Path | None, Option(help="A document, or a .csv, .tsv or .xlsx table.")
         ] = None,
-        column: Annotated[str | None, Option(help="The table's column to read.")] = None,
+        column: Annotated[str | None, Option(help="The column's name or number.")] = None,
         reference: Annotated[str | None, Option(help="The column of right answers.")] = None,
         out: Annotated[Path | None, Option(help="Write the rows and results to this CSV.")] = None,
         overwrite: Overwrite = False,

@@ -7,9 +7,10 @@ import pytest
 from conftest import read_csv, write_csv
 
 from core.errors import attempt
-from core.files.batch import Answerer, Run, results_file
+from core.files.batch import Answerer, Run
 from core.files.inputs import read_inputs
-from core.tasks import metrics
+from core.files.results import writing_results
+from core.tasks import metrics, scores
 from core.tasks.rewrite import rewrite, rewrite_all
 
 THINGS = ["tea", "Zorblax kettle", "dog food that my old dog gets twice a day", "guitar"]
@@ -38,12 +39,12 @@ def test_the_same_rows_come_out_in_order_and_a_bad_one_gets_its_reason(seqlab, l
     code, out, told = seqlab(*command)
     header, thanks, empty, split, last = read_csv(tmp_path / "b.csv")
     assert (code, out) == (1, "") and "2 have a problem" in told and "'영어': BLEU" in told
-    assert header == ["번호", "문장", "영어", "", "result", "problem"]
+    assert header == ["번호", "문장", "영어", "", "result", "problem", "unsure", "note"]
     expected = rewrite(library.load("ko-en", None), "고마워요").output
-    assert thanks == ["'=1+1", "고마워요", "Thank you.", "", expected, ""]
-    assert empty[0] == "-5" and "is empty" in empty[-1]
-    assert split[:4] == ["'@a", "하나", "둘", "셋"] and "more cells" in split[-1]
-    assert last[0] == "'+82" and last[-2] and not last[-1]
+    assert thanks == ["'=1+1", "고마워요", "Thank you.", "", expected, "", "", ""]
+    assert empty[0] == "-5" and "is empty" in empty[5]
+    assert split[:4] == ["'@a", "하나", "둘", "셋"] and "more cells" in split[5]
+    assert last[0] == "'+82" and last[4] and not last[5]
     assert "--overwrite" in seqlab(*command)[2]
 
 
@@ -53,14 +54,14 @@ def test_a_result_file_can_be_run_again(seqlab, tmp_path):
     told = seqlab("extract", "--file", write_csv(tmp_path / "a.csv", rows), *options)[2]
     assert "ROUGE-1 100.0, ROUGE-2 100.0" in told
     assert read_csv(tmp_path / "b.csv") == [
-        [*rows[0], "new result", "new problem"],
-        [*rows[1], "Tea is hot.", ""],
+        [*rows[0], "new result", "new problem", "new note"],
+        [*rows[1], "Tea is hot.", "", ""],
     ]
 
 
 def test_running_scores_equal_those_of_the_whole():
     outputs, references = REVIEWS, REVIEWS[1:] + REVIEWS[:1]
-    rouge, bleu = metrics.RunningRouge(), metrics.RunningBleu()
+    rouge, bleu = scores.RunningRouge(), scores.RunningBleu()
     for pair in zip(outputs, references, strict=True):
         rouge.add(*pair), bleu.add(*pair)
     assert rouge.scores()["ROUGE-2"] == metrics.rouge(2, outputs, references)[0] > 0
@@ -74,9 +75,9 @@ def test_memory_does_not_grow_with_the_rows(tmp_path):
         echo = Answerer("summarize", lambda texts: [SimpleNamespace(output=t) for t in texts])
         tracemalloc.start()
         table = read_inputs("summarize", path, None, None)
-        with results_file(tmp_path / "b.csv", table) as write:
-            for row, answer in Run(table, echo):
-                write(row, answer.output, "")
+        with writing_results(tmp_path / "b.csv", run := Run(table, echo)) as results:
+            for row, answer in run:
+                results.write(row, answer)
         return tracemalloc.get_traced_memory()[1], tracemalloc.stop()
 
     assert peak(50_000)[0] < 1.2 * peak(5_000)[0]

@@ -49,7 +49,7 @@ def test_excels_unicode_text_is_a_table_and_other_text_is_lines(tmp_path):
     (tmp_path / "a.txt").write_text("번호\t문장\n1\t안녕\n", "utf-16")
     (tmp_path / "b.txt").write_text("문장\n안녕\t친구\n", "utf-16")
     tables = [read_inputs("translate", tmp_path / n, None, None) for n in ("a.txt", "b.txt")]
-    cells = [[table.cell(row, "text") for row in table] for table in tables]
+    cells = [[row.values["text"] for row in table] for table in tables]
     assert cells == [["안녕"], ["문장", "안녕\t친구"]]
 
 
@@ -64,8 +64,8 @@ def test_a_workbook(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.csv", b"Id,Body\n1,tea", "no column named 'Text'. Its first row is: Id,Body"),
-        ("a.csv", b"Id,Text\n1,tea, hot", "Row 1 of a.csv: This row has more cells"),
+        ("a.csv", b"Id,Body\n1,tea", "no column named 'Text'. Its first row is: Id, Body"),
+        ("a.csv", b"Id,Text\n1,tea, hot", "Row 2 of a.csv: This row has more cells"),
         ("a.csv", b'Id,Text\n1,"tea\n2,milk\n', "double quote"),
         ("a.csv", b"", "a.csv is empty"),
         ("a.csv", b"\x89PNG\0\0\0\rIHDR\0\x01\x02", "not plain text"),

@@ -1,39 +1,67 @@
-"""A .txt, .md or .html file to the plain text that a reader would see."""
+"""A text, Markdown, web, subtitle or lyrics file to the plain text that a reader would see."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 
-from core.files.reading import read_text, suffix_of
+from core.errors import Refusal
+from core.files.lyrics import read_lyrics
+from core.files.reading import WEB_SUFFIXES, stream_lines, suffix_of
+from core.files.subtitles import is_subtitles, read_cues, read_speech
 
-MARKDOWN, HTML = {".md", ".markdown"}, {".html", ".htm"}
-NOT_PROSE = {"head", "script", "style", "noscript", "template", "svg", "nav", "footer", "pre"}
-BLOCKS = {
-    "p", "div", "li", "dt", "dd", "td", "th", "h1", "h2", "h3", "h4", "h5", "h6", "hr",
-    "blockquote", "section", "article", "header", "aside", "caption", "figcaption",
-}  # fmt: skip
+MARKDOWN, SUBTITLES, LYRICS = {".md", ".markdown"}, {".srt", ".vtt"}, {".lrc"}
+DOCUMENT_SUFFIXES = {".txt", *MARKDOWN, *WEB_SUFFIXES, *SUBTITLES, *LYRICS}
+FILE_CHARACTERS = 30_000_000  # with its markup
+# Settings in YAML or TOML. Prose between two rules does not open with `name:` or `name =`.
+FRONT_MATTER = re.compile(
+    r"\A\s*(---|\+\+\+) *\r?\n(?:(?:#.*)?\r?\n)*[\w\"'-]+(?: [\w\"'-]+)? *[:=](?s:.*?)"
+    r"\n(?:\1|\.\.\.) *(?:\r?\n|\Z)"
+)
 
 
 def read_document(path: Path) -> str:
-    text = read_text(path)
-    if suffix_of(path) in MARKDOWN:
-        from markdown_it import MarkdownIt
+    text, suffix = _whole_text(path), suffix_of(path)
+    if suffix in WEB_SUFFIXES:
+        from core.files.web import read_web_page
 
-        return _html_to_text(MarkdownIt().enable("table").render(text))
-    return _html_to_text(text) if suffix_of(path) in HTML else text
+        return read_web_page(text)
+    if suffix in LYRICS:
+        return "\n\n".join(read_lyrics(text).lines)
+    return _read_markdown(prose_of(text)) if suffix in MARKDOWN else prose_of(text)
 
 
-def _html_to_text(html: str) -> str:
-    """Blocks become paragraphs. The line ends of the markup itself mean nothing."""
+def read_lines(path: Path) -> Iterable[str]:
+    """For work that goes line by line. Only in plain text, which is streamed, are any blank."""
+    if suffix_of(path) in SUBTITLES:
+        return read_cues(_whole_text(path))
+    if suffix_of(path) in MARKDOWN | WEB_SUFFIXES | LYRICS:
+        return filter(None, read_document(path).split("\n"))
+    return (line.rstrip("\n") for line in stream_lines(path))
+
+
+def prose_of(text: str) -> str:
+    """Subtitles and front matter show what they are, so they are known even when pasted."""
+    return read_speech(text) if is_subtitles(text) else FRONT_MATTER.sub("", text)
+
+
+def _whole_text(path: Path) -> str:
+    size = 0
+    for line in stream_lines(path):  # measured first, so that refusing takes no memory
+        if (size := size + len(line)) > FILE_CHARACTERS:
+            raise Refusal(
+                "{name} is too long: the limit is {most:,} characters.",
+                name=path.name,
+                most=FILE_CHARACTERS,
+            )
+    return "".join(stream_lines(path))
+
+
+def _read_markdown(text: str) -> str:
     from bs4 import BeautifulSoup
-    from bs4.element import NavigableString, PageElement, Tag
+    from markdown_it import MarkdownIt
 
-    parts: list[str] = []
-    to_visit: list[PageElement | str] = [BeautifulSoup(re.sub(r"\s+", " ", html), "lxml")]
-    while to_visit:
-        node = to_visit.pop()
-        if type(node) in (str, NavigableString):  # comments and doctypes are subclasses
-            parts.append(str(node))
-        elif isinstance(node, Tag) and node.name not in NOT_PROSE:
-            edge = "\n\n" if node.name in BLOCKS else ""
-            to_visit += [edge, *reversed(node.contents), "\n" if node.name == "br" else edge]
-    return re.sub(r" *\n *", "\n", "".join(parts))
+    from core.files.web import drop_unseen, text_of
+
+    page = BeautifulSoup(MarkdownIt().enable("table").render(text), "html.parser")
+    drop_unseen(page)
+    return text_of(page)

@@ -1,20 +1,22 @@
-"""Where a task's texts come from: an argument, standard input, or a file. Each gives a table."""
+"""A task's texts in a file of any kind, as a table."""
 
-import sys
+from functools import partial
 from pathlib import Path
 
 from core.errors import Refusal
-from core.files.documents import read_document
-from core.files.reading import decode_text, lines_of, stream_lines
-from core.files.tables import Table, is_table, read_table
+from core.files.documents import DOCUMENT_SUFFIXES, read_document, read_lines
+from core.files.rows import Table
+from core.files.tables import TABLE_SUFFIXES, is_table, read_table
 
-REVIEWS = ("reviewText", "review", "reviews", "review_text", "review_body", "리뷰", "후기")
+ACCEPTED_SUFFIXES = sorted({*DOCUMENT_SUFFIXES, *TABLE_SUFFIXES, ".gz"})
+REVIEWS = ("reviewText", "review", "review_body", "리뷰", "후기")
 ANY_TEXT = ("text", "텍스트", "내용", "본문")
+LAST_RESORT = ("content", "body", "comment", "message", "sentence", "댓글", "문장")
 USUAL_COLUMNS = {
-    "summarize": ("Text", *REVIEWS, *ANY_TEXT[1:]),
-    "translate": ("ko", "korean", "kor", "한국어", "원문", "문장", *ANY_TEXT, "sentence"),
-    "next": (*ANY_TEXT, "prompt", "headline", "line", "lyrics", "가사"),
-    "extract": (*ANY_TEXT, "document", "article", "body", "문서", "기사", *REVIEWS),
+    "summarize": ("Text", *REVIEWS, *ANY_TEXT[1:], *LAST_RESORT),
+    "translate": ("ko", "korean", "kor", "한국어", "한글", "원문", "문장", *ANY_TEXT, *LAST_RESORT),
+    "next": (*ANY_TEXT, "prompt", "headline", "line", "lyrics", "가사", *LAST_RESORT),
+    "extract": (*ANY_TEXT, "document", "article", "body", "문서", "기사", *REVIEWS, *LAST_RESORT),
 }
 USUAL_REFERENCES = {
     "summarize": ("reference", "Summary", "title", "요약", "제목"),
@@ -24,39 +26,18 @@ USUAL_REFERENCES = {
 }
 
 
-def gather(
-    task: str, text: str | None, file: Path | None, column: str | None, reference: str | None = None
+def read_inputs(
+    task: str, file: Path, column: str | None = None, reference: str | None = None
 ) -> Table:
-    if text is not None and file:
-        raise Refusal("Give a text or --file, not both.")
-    if (column or reference) and not file:
-        raise Refusal("--column and --reference name columns of the table given with --file.")
-    if file:
-        return read_inputs(task, file, column, reference)
-    if text is not None:
-        return Table.of_texts("The text", lambda: [text])
-    if sys.stdin.isatty():
-        raise Refusal("Give a text, a file with --file, or lines on standard input.")
-    piped = decode_text(sys.stdin.buffer.read(), "Standard input")
-    texts = [piped] if task == "extract" else lines_of(piped) or [""]  # every task refuses ""
-    return Table.of_texts("Standard input", lambda: texts)
-
-
-def read_inputs(task: str, file: Path, column: str | None, reference: str | None) -> Table:
-    """One text for each row or line, except that `extract` takes plain text as one document."""
+    """One text for each row or line, except that `extract` takes a document as one."""
     wanted = {"text": [column] if column else USUAL_COLUMNS[task]}
     if column or reference or is_table(file, wanted):
         wanted["reference"] = [reference] if reference else USUAL_REFERENCES[task]
         table = read_table(file, wanted, optional=() if reference else ["reference"])
-        if table.places.get("reference") == table.places["text"]:
-            del table.places["reference"]
     elif task == "extract":
-        document = read_document(file)
-        table = Table.of_texts(file.name, lambda: [document])
+        table = Table.of_one_text(file.name, read_document(file))
     else:
-        table = Table.of_texts(
-            file.name, lambda: (line.rstrip("\n") for line in stream_lines(file) if line.strip())
-        )
+        table = Table.of_texts(file.name, partial(read_lines, file))
     if not table.shape[0]:
         raise Refusal("{name} is empty.", name=file.name)
     return table

@@ -2,18 +2,21 @@
 
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, cast
 
-from charset_normalizer import from_bytes
-
 from core.errors import Refusal
 
-ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]  # more than these, and short files are misread
-SAMPLE_BYTES = 2**20
+# With more than these to choose from, short files are misread.
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp949", "cp1252"]
+WEB_SUFFIXES = {".html", ".htm", ".xhtml"}
+DECLARED_CHARSET = re.compile(rb"<(?:meta|\?xml)\s[^<>]{0,200}(?:charset|encoding)[^<>]*>", re.I)
+CHUNK_BYTES, SAMPLE_BYTES = 2**20, 2**16
+LINE_CHARACTERS = 16_000_000  # room for the longest text that any task takes
 
 
 def suffix_of(path: Path) -> str:
@@ -22,6 +25,8 @@ def suffix_of(path: Path) -> str:
 
 @contextmanager
 def opened(path: Path) -> Iterator[BinaryIO]:
+    if path.is_fifo():  # a file is read more than once
+        raise Refusal("{name} is a pipe. Save it as a file first.", name=path.name)
     try:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:
             yield cast(BinaryIO, stream)
@@ -36,37 +41,78 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
-    return decode_text(read_bytes(path), path.name)
+    return "".join(stream_lines(path))
 
 
 def decode_text(data: bytes, name: str) -> str:
-    return "".join(_decoded(io.BytesIO(data), name))
+    return "".join(_decoded(io.BytesIO(data), _encoding(io.BytesIO(data), name), name))
 
 
-def stream_lines(path: Path) -> Iterator[str]:
-    """Memory stays flat however long the file is. Every line ending becomes `\\n`."""
+def encoding_of(path: Path) -> str:
     with opened(path) as stream:
-        yield from _decoded(stream, path.name)
+        return _encoding(stream, path.name, suffix_of(path) in WEB_SUFFIXES)
+
+
+def stream_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
+    """Memory stays flat however long the file is. Every line ending becomes `\\n`."""
+    encoding = encoding or encoding_of(path)
+    with opened(path) as stream:
+        yield from _decoded(stream, encoding, path.name)
 
 
 def lines_of(text: str) -> list[str]:
     return [line for line in text.split("\n") if line.strip()]
 
 
-def _decoded(stream: BinaryIO, name: str) -> Iterator[str]:
-    # Plain ASCII says nothing of the encoding, so the sample is the first stretch with more.
-    while (sample := stream.read(SAMPLE_BYTES) + stream.readline()).isascii():
-        if not sample or b"\0" in sample:
-            break
-    if b"\0" in sample:
-        sample += stream.read(len(sample) % 2)  # the other half of a UTF-16 line end
-    guess = from_bytes(sample, cp_isolation=ENCODINGS, threshold=1.0).best()
-    if guess is None or "\0" in str(guess):
-        raise Refusal("{name} is not plain text. Save it as UTF-8 text and try again.", name=name)
+def _encoding(stream: BinaryIO, name: str, is_web_page: bool = False) -> str:
+    declared = DECLARED_CHARSET.search(stream.read(CHUNK_BYTES)) if is_web_page else None
     stream.seek(0)
+    if not (sample := _sample(stream)):
+        return "ascii"
+    import chardet
+
+    if declared and b"\0" not in sample and not sample.startswith(b"\xef\xbb\xbf"):
+        sample = declared[0] + sample
+    found = chardet.detect(
+        sample,
+        max_bytes=len(sample),
+        include_encodings=None if declared else ENCODINGS,
+        prefer_superset=True,
+    )
+    if found["encoding"] is None:
+        raise _not_text(name)
+    return found["encoding"]
+
+
+def _sample(stream: BinaryIO) -> bytes:
+    """The first lines that are not ASCII, for only those tell the encoding."""
+    sample = b""
+    while len(sample) < SAMPLE_BYTES and (chunk := stream.read(CHUNK_BYTES)):
+        if b"\0" in chunk and not sample:  # UTF-16, which cannot be cut into lines as bytes
+            return chunk[:SAMPLE_BYTES]
+        if not (chunk := chunk + stream.readline(CHUNK_BYTES)).isascii():
+            sample += b"".join(line for line in chunk.splitlines(True) if not line.isascii())
+    return sample[: sample.find(b"\n", SAMPLE_BYTES) + 1 or None]
+
+
+def _decoded(stream: BinaryIO, encoding: str, name: str) -> Iterator[str]:
+    text = io.TextIOWrapper(stream, encoding)
     try:
-        yield from io.TextIOWrapper(stream, guess.encoding.replace("utf_8", "utf_8_sig"))
+        while line := text.readline(LINE_CHARACTERS):
+            if len(line) == LINE_CHARACTERS:
+                raise Refusal(
+                    "{name} has a line of over {most:,} characters.",
+                    name=name,
+                    most=LINE_CHARACTERS,
+                )
+            if "\0" in line:
+                raise _not_text(name)
+            yield line
     except UnicodeError as error:
         raise Refusal(
             "{name} mixes two encodings. Save it as UTF-8 text and try again.", name=name
         ) from error
+
+
+def _not_text(name: str) -> Refusal:
+    return Refusal("{name} is not plain text. Save it as UTF-8 text and try again.", name=name)

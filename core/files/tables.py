@@ -1,168 +1,118 @@
-"""The one reader of tables. Rows are streamed, so a table may be larger than memory."""
+"""The one reader of tables: it settles the delimiter or the sheets, and their headers."""
 
-import contextlib
-import csv
-import io
 import itertools
-import zipfile
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property, partial
+import re
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Self
 
-from core.errors import Refusal
-from core.files.reading import read_bytes, stream_lines, suffix_of
-from core.text.cleaning import normalize
+from core.errors import Phrase, Refusal, attempt
+from core.files.delimited import DELIMITERS, NO_DELIMITER, usual_width, ways_to_split
+from core.files.headers import SENTENCE, TITLE_ROWS, Wanted, find_header, named_places, no_header
+from core.files.notes import Note
+from core.files.reading import stream_lines, suffix_of
+from core.files.rows import Columns as Columns
+from core.files.rows import Part
+from core.files.rows import Table as Table
+from core.files.sheets import Sheet, is_blank
 
-TABLE_SUFFIXES = {".csv", ".tsv", ".xlsx", ".xls"}
-TITLE_ROWS = 20  # how far down the header may be
-csv.field_size_limit(2**31 - 1)
-
-Row = list[str]
-Rows = Callable[[], Iterable[Row]]  # each call starts from the top
-Columns = dict[str, list[str]]
-Wanted = Mapping[str, Sequence[str]]  # for each role, the names that its column may have
-
-
-@dataclass(frozen=True)
-class Table:
-    name: str
-    header: Row
-    places: dict[str, int]  # the column of each role
-    read: Rows
-    is_delimited: bool = False
-
-    @classmethod
-    def of_texts(cls, name: str, texts: Callable[[], Iterable[str]]) -> Self:
-        return cls(name, ["text"], {"text": 0}, lambda: ([text] for text in texts()))
-
-    def __iter__(self) -> Iterator[Row]:
-        count = 0
-        try:
-            for row in self.read():
-                count += 1
-                yield row
-        except csv.Error as error:
-            raise Refusal(
-                "Row {row} of {name} has a stray double quote.", row=count + 1, name=self.name
-            ) from error
-
-    @cached_property
-    def shape(self) -> tuple[int, int]:
-        """Rows, and the cells of the widest. Reading it finds any fault in the file."""
-        count, width = 0, len(self.header)
-        for row in self:
-            count, width = count + 1, max(width, len(row) if any(row[width:]) else 0)
-        return count, width
-
-    def cell(self, row: Row, role: str) -> str:
-        if self.is_delimited and any(row[len(self.header) :]):
-            raise Refusal(
-                "This row has more cells than the header. "
-                "A text that holds the delimiter must be in double quotes."
-            )
-        return row[self.places[role]] if self.places[role] < len(row) else ""
+WORKBOOK_SUFFIXES = {".xlsx", ".xlsm"}
+TABLE_SUFFIXES = {".csv", ".tsv", ".xls", *WORKBOOK_SUFFIXES}
 
 
 def is_table(path: Path, wanted: Wanted) -> bool:
-    """Excel also saves a table as tab-separated .txt, which only its header gives away."""
+    """Only its header gives away a table in a tab-separated .txt, or in a file with no suffix."""
     if suffix_of(path) in TABLE_SUFFIXES:
         return True
-    top = itertools.islice(stream_lines(path), TITLE_ROWS)
-    return any("\t" in line and _places(line.split("\t"), wanted) for line in top)
+    names = [name for names in wanted.values() for name in names]
+    top = [line[:10_000] for line in itertools.islice(stream_lines(path), TITLE_ROWS)]
+    tried = [(line, "\t") for line in top]
+    tried += [(line, mark) for line in top[:1] for mark in ",;" if not suffix_of(path)]
+    return any(mark in line and named_places(line.split(mark), names) for line, mark in tried)
 
 
 def read_table(path: Path, wanted: Wanted, optional: Sequence[str] = ()) -> Table:
-    """A role's column is the first of its names that the table has, in any case.
-
-    The header is the first row that holds them, which also settles the delimiter or the sheet,
-    and skips a title above it. Blank rows are left out.
-    """
     required = [role for role in wanted if role not in optional]
-    is_workbook, seen = suffix_of(path) == ".xlsx", Row()
     if suffix_of(path) == ".xls":
         raise Refusal("{name} is in Excel's old format. Save it as .xlsx.", name=path.name)
-    # Commas come last, since those in a table of one column are part of its text.
-    for rows in _sheets(path) if is_workbook else [partial(_split, path, m) for m in "\t;,"]:
-        with contextlib.suppress(csv.Error):  # quotes make no sense under the wrong delimiter
-            for above, header in enumerate(itertools.islice(_filled(rows), TITLE_ROWS), 1):
-                places = _places(header, wanted)
-                if all(role in places for role in required):
-                    below = partial(_filled, rows, above)
-                    return Table(path.name, header, places, below, not is_workbook)
-                seen = seen or header
-    if not seen:
+    if suffix_of(path) in WORKBOOK_SUFFIXES:
+        from core.files.workbooks import read_sheets
+
+        sheets, notes = read_sheets(path)
+    else:
+        sheets, notes = [_best_split(path, wanted, required)], []
+    if not (sheets := [sheet for sheet in sheets if sheet.top]):
         raise Refusal("{name} is empty.", name=path.name)
-    missing = next((role for role in required if role not in _places(seen, wanted)), required[0])
-    raise Refusal(
-        "{name} has no column named {names}. Its first row is: {first}",
-        name=path.name,
-        names=" / ".join(map(repr, wanted[missing])),
-        first=", ".join(seen)[:200],
-    )
+    names_sheets = len(sheets) + len(notes) > 1
+    for find in (find_header, no_header):
+        if parts := [(s, header) for s in sheets if (header := find(s, wanted, required))]:
+            notes += _notes_on(parts, sheets, required)
+            return Table(path.name, parts, names_sheets, notes)
+    raise _no_column(path, sheets[0], wanted, required)
 
 
 def read_columns(path: Path, wanted: Wanted, optional: Sequence[str] = ()) -> Columns:
-    """The cells under each role, all at once."""
-    table = read_table(path, wanted, optional)
-    columns: Columns = {role: [] for role in table.places}
-    for number, row in enumerate(table, 1):
-        try:
-            for role, cells in columns.items():
-                cells.append(table.cell(row, role))
-        except Refusal as refusal:
-            raise Refusal(
-                "Row {row} of {name}: {reason}", row=number, name=path.name, reason=refusal
-            ) from None
-    return columns
+    return read_table(path, wanted, optional).columns()
 
 
-def _places(header: Row, wanted: Wanted) -> dict[str, int]:
-    def plain(titles: Sequence[str]) -> list[str]:
-        return [normalize(title[:200]).casefold() for title in titles]
-
-    titles = plain(header)
-    found = {
-        role: [titles.index(name) for name in plain(names) if name in titles]
-        for role, names in wanted.items()
-    }
-    return {role: places[0] for role, places in found.items() if places}
-
-
-def _filled(rows: Rows, skipped: int = 0) -> Iterator[Row]:
-    return itertools.islice((row for row in rows() if any(map(str.strip, row))), skipped, None)
-
-
-def _split(path: Path, mark: str) -> Iterator[Row]:
-    return csv.reader(stream_lines(path), delimiter=mark, skipinitialspace=True, strict=True)
-
-
-def _sheets(path: Path) -> list[Rows]:
-    import openpyxl
-
-    @contextlib.contextmanager
-    def undamaged() -> Iterator[None]:
-        try:
-            yield
-        except (zipfile.BadZipFile, KeyError, OSError, SyntaxError, ValueError) as error:
-            raise Refusal(
-                "{name} is not an Excel workbook, or it is damaged.", name=path.name
-            ) from error
-
-    def rows(place: int) -> Iterator[Row]:
-        sheet = book.worksheets[place]
-        sheet.reset_dimensions()  # some programs write a wrong size, which would cut the rows
-        with undamaged():
-            for row in sheet.values:
-                yield list(map(_as_shown, row))
-
-    with undamaged():
-        book = openpyxl.load_workbook(io.BytesIO(read_bytes(path)), read_only=True, data_only=True)
-    return [partial(rows, place) for place in range(len(book.worksheets))]
+def _best_split(path: Path, wanted: Wanted, required: Sequence[str]) -> Sheet:
+    """By the delimiter that gives a header, or else even rows. With neither, it is one column."""
+    ways = ways_to_split(path)
+    lines = list(itertools.islice(filter(str.strip, stream_lines(path)), 3 * TITLE_ROWS))
+    tops = {m: attempt(getattr, ways[m], "top") for m in DELIMITERS if any(m in s for s in lines)}
+    ranks = {}
+    for mark, top in tops.items():
+        if isinstance(top, Refusal):  # quotes make no sense under the wrong delimiter
+            continue
+        if (header := find_header(ways[mark], wanted, required)) and len(header.cells) > 1:
+            ranks[mark] = (True, header.is_exact, -header.number)
+        elif usual_width(top.values()) > 1 and not _is_prose(lines, mark):
+            ranks[mark] = (False, False, -DELIMITERS.index(mark))
+    if ranks:
+        return ways[max(ranks, key=ranks.__getitem__)]
+    for mark, top in tops.items():
+        if isinstance(top, Refusal) and mark in lines[0] and not _is_prose(lines, mark):
+            raise top
+    return ways[NO_DELIMITER]
 
 
-def _as_shown(cell: object) -> str:
-    if isinstance(cell, str | None):
-        return cell or ""
-    return str(cell).removesuffix(" 00:00:00")  # Excel stores a date with a time of day
+def _is_prose(lines: list[str], mark: str) -> bool:
+    """People write a space after a comma, or three digits. Programs do not."""
+    if mark == "\t":
+        return False
+    tight = re.compile(rf"{re.escape(mark)}(?! |\d{{3}}\b)")
+    if 2 * sum(bool(tight.search(line)) for line in lines) > len(lines):
+        return False
+    is_even = len(lines) > 2 and len({line.count(mark) for line in lines}) == 1
+    return not is_even or bool(SENTENCE.search(lines[0][-9:]))
+
+
+def _notes_on(parts: list[Part], sheets: list[Sheet], required: Sequence[str]) -> list[Note]:
+    """All that was guessed or passed over."""
+    notes, headers = [], {sheet.name: header for sheet, header in parts}
+    for sheet in sheets:
+        if (header := headers.get(sheet.name)) is None:
+            english = Phrase("The sheet '{name}' was left out: it has no such column.")
+            notes.append(Note(english, name=sheet.name))
+        elif not header.number:
+            notes.append(Note(Phrase("No header was found, so the first row is read as well.")))
+        elif not header.is_exact or header.number > min(sheet.top):
+            names = ", ".join(repr(header.cells[header.places[role]]) for role in required)
+            english = Phrase("Read the column {names}, below the header in row {row}.")
+            notes.append(Note(english, names=names, row=header.number))
+    return list({str(note): note for note in notes}.values())
+
+
+def _no_column(path: Path, sheet: Sheet, wanted: Wanted, required: Sequence[str]) -> Refusal:
+    top = list(sheet.top.values())[:TITLE_ROWS]
+    first = max(top, key=lambda cells: min(2, sum(not is_blank([cell]) for cell in cells)))
+    missing = next((r for r in required if not named_places(first, wanted[r])), required[0])
+    return Refusal(
+        "{name} has no column named {names}. Its first row is: {first}. Name the column "
+        "({option}), or give its number if the table has no header.",
+        name=path.name,
+        names=" / ".join(map(repr, wanted[missing][:6])),
+        first=", ".join(first)[:200],
+        option="--column"
+        if missing == "text"
+        else f"--{missing}" + "-column" * (missing != "reference"),
+    )

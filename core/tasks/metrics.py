@@ -1,4 +1,4 @@
-"""The measures, in percent, with a 95% interval, or kept up row by row for a long file."""
+"""The measures, in percent, with a 95% interval, by the field's own libraries."""
 
 import functools
 import json
@@ -58,34 +58,3 @@ def translation_scores(outputs: Sequence[str], references: Sequence[str]) -> dic
         low, high = round(score.score - margin, 1), round(score.score + margin, 1)
         measures[name] = round(score.score, 1), (low, high)
     return measures
-
-
-class RunningRouge:
-    def __init__(self) -> None:
-        self._scorer = rouge_scorer.RougeScorer(["rouge1", "rouge2"], tokenizer=_Tokenizer())
-        self._sums, self._rows = np.zeros(2), 0
-
-    def add(self, output: str, reference: str) -> None:
-        self._sums += [score.fmeasure for score in self._scorer.score(reference, output).values()]
-        self._rows += 1
-
-    def scores(self) -> dict[str, float]:
-        first, second = (100 * self._sums / max(self._rows, 1)).round(1).tolist()
-        return {"ROUGE-1": first, "ROUGE-2": second} if self._rows else {}
-
-
-class RunningBleu:
-    """BLEU is made of sums over the rows, so the rows themselves need not be kept."""
-
-    def __init__(self) -> None:
-        self._metric = BLEU(lowercase=True, force=True)
-        self._sums = np.zeros(10, int)
-
-    def add(self, output: str, reference: str) -> None:
-        row = self._metric.corpus_score([output], [[normalize(reference)]])
-        self._sums += [row.sys_len, row.ref_len, *row.counts, *row.totals]
-
-    def scores(self) -> dict[str, float]:
-        length, reference_length, *grams = self._sums.tolist()
-        bleu = BLEU.compute_bleu(grams[:4], grams[4:], length, reference_length, "exp")
-        return {"BLEU": round(bleu.score, 1)} if reference_length else {}

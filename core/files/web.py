@@ -1,0 +1,144 @@
+"""The article of a web page, as a reader sees it."""
+
+import re
+from collections.abc import Callable, Iterator
+from importlib.util import find_spec
+
+from bs4 import BeautifulSoup
+from bs4.element import NavigableString, PageElement, Tag
+
+NOT_TEXT = {"title", "script", "style", "noscript", "template", "svg", "iframe", "select", "rt"}
+FURNITURE = {"nav", "footer", "aside", "dialog", "button"}
+FURNITURE_ROLES = {"navigation", "banner", "contentinfo", "complementary", "dialog", "alertdialog"}
+BLOCKS = {
+    "p", "div", "li", "dt", "dd", "td", "th", "h1", "h2", "h3", "h4", "h5", "h6", "hr", "pre",
+    "blockquote", "section", "article", "main", "header", "aside", "caption", "figcaption",
+}  # fmt: skip
+HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)", re.I)
+UNWANTED_NAME = re.compile(  # a class or an id
+    r"hidden|d-none|sr-only|visually-?hidden|screen-reader-text|cookies?"
+    r"|.*(?:cookies?[-_]*(?:banner|notice|bar|law|popup|message)|consent|gdpr).*",
+    re.IGNORECASE,
+)
+SHORT_PAGE = 500  # characters. Finding so few, trafilatura would add whatever else there is.
+
+
+def read_web_page(html: str) -> str:
+    """trafilatura needs lxml, so in a browser the page's own marks must find the article."""
+    has_trafilatura = find_spec("lxml") is not None and find_spec("trafilatura") is not None
+    page = BeautifulSoup(html, "lxml" if has_trafilatura else "html.parser")
+    drop_unseen(page)
+    _drop(page, _is_furniture)
+    whole = str(page)
+    _drop(page, _is_link_alone)
+    marked = text_of(_marked_article(page))
+    if not has_trafilatura or len(marked) < SHORT_PAGE:
+        return marked
+    import trafilatura
+
+    article = trafilatura.extract(whole, output_format="html", include_comments=False)
+    return text_of(BeautifulSoup(article, "lxml")) if article else marked
+
+
+def drop_unseen(page: BeautifulSoup) -> None:
+    """Hidden elements and listings of code go. The prose in a <pre> becomes paragraphs."""
+    hidden = set(_hidden_by_style_sheets(page))
+
+    def is_unseen(tag: Tag) -> bool:
+        if tag.name in NOT_TEXT or (tag.name == "pre" and tag.find("code")):
+            return True
+        if tag.get("hidden") not in (None, "until-found") or HIDING_STYLE.search(_style(tag)):
+            return True
+        return not hidden.isdisjoint(_names(tag)) and not _holds_article(tag)
+
+    _drop(page, is_unseen)
+    for block in page.find_all("pre"):
+        paragraphs = re.split(r"\n\s*\n", text_of(block, keeps_lines=True).strip())
+        block.name = "div"
+        block.clear()
+        for lines in paragraphs:
+            block.append(paragraph := page.new_tag("p"))
+            for line in lines.split("\n"):
+                paragraph.extend([line, page.new_tag("br")])
+
+
+def text_of(root: Tag, keeps_lines: bool = False) -> str:
+    """Blocks become paragraphs. The line ends of the markup itself mean nothing."""
+    parts: list[str] = []
+    to_visit: list[PageElement | str] = [root]
+    while to_visit:
+        node = to_visit.pop()
+        if isinstance(node, Tag):
+            edge = "\n\n" if node.name in BLOCKS else ""
+            to_visit += [edge, *reversed(node.contents), "\n" if node.name == "br" else edge]
+        elif type(node) is NavigableString:  # comments and doctypes are subclasses
+            parts.append(node if keeps_lines else re.sub(r"\s+", " ", node))
+        elif type(node) is str:
+            parts.append(node)
+    lines = (" ".join(line.split()) for line in "".join(parts).split("\n"))
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+
+
+def _drop(page: Tag, is_unwanted: Callable[[Tag], bool]) -> None:
+    to_visit = [page]
+    while to_visit:
+        tag = to_visit.pop()
+        if tag.name not in ("html", "body") and is_unwanted(tag):
+            tag.clear()  # far quicker than taking it out from among its siblings
+            tag.name, tag.attrs = "span", {}
+        else:
+            to_visit += [child for child in tag.contents if isinstance(child, Tag)]
+
+
+def _hidden_by_style_sheets(page: Tag) -> Iterator[str]:
+    """The classes and ids that a plain rule hides, on screens of any size."""
+    for sheet in page.find_all("style", media=(None, "all", "screen")):
+        depth, before = 0, ""
+        pieces = re.split(r"([{}])", re.sub(r"(?s)/\*.*?(?:\*/|\Z)", "", sheet.string or ""))
+        for text, brace in zip(pieces[::2], pieces[1::2], strict=False):
+            depth += 1 if brace == "{" else -1
+            if depth == 0 and HIDING_STYLE.search(text):
+                yield from re.findall(r"(?:^|,)\s*\w*[.#]([\w-]+)\s*(?=,|$)", before)
+            before = text
+
+
+def _is_furniture(tag: Tag) -> bool:
+    return (
+        tag.name in FURNITURE
+        or tag.get("role") in FURNITURE_ROLES
+        or tag.get("aria-hidden") == "true"
+        or any(map(UNWANTED_NAME.fullmatch, _names(tag)))
+    ) and (tag.name in ("nav", "aside", "footer") or not _holds_article(tag))
+
+
+def _is_link_alone(tag: Tag) -> bool:
+    """An entry of a menu, or of a list of other stories."""
+    return tag.name in ("li", "div", "td", "p") and all(
+        isinstance(part, Tag) and part.name == "a" and part.has_attr("href")
+        for part in tag.contents
+        if isinstance(part, Tag) or any(map(str.isalnum, part.text))
+    )
+
+
+def _holds_article(tag: Tag) -> bool:
+    """A class may be overruled, and an open dialog marks the whole page behind it as hidden."""
+    return tag.name in ("main", "article") or tag.find(["main", "article", "h1"]) is not None
+
+
+def _marked_article(page: Tag) -> Tag:
+    """The <main>, and in it the <article> that is longer than all the others together."""
+    main = page.find("main") or page.find(role="main")
+    main = main if main and main.get_text(strip=True) else page
+    articles = [tag for tag in main.find_all("article") if not tag.find_parent("article")]
+    sizes = [len(tag.get_text(strip=True)) for tag in articles]
+    if sizes and max(sizes) > max(0.7 * sum(sizes), 0.2 * len(main.get_text(strip=True))):
+        return articles[sizes.index(max(sizes))]
+    return main
+
+
+def _names(tag: Tag) -> list[str]:
+    return [*tag.get_attribute_list("class"), *tag.get_attribute_list("id")]
+
+
+def _style(tag: Tag) -> str:
+    return str(tag.get("style", ""))
