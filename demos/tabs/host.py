@@ -50,6 +50,11 @@ class Status:
     was_stopped: bool = False
     download: Download | None = None
 
+    def reply(self, html: str) -> Json:
+        """For the tab's script."""
+        flags = {"done": self.state == "done", "waiting": self.state == "waiting"}
+        return {"job": self.handle, "html": html} | flags
+
 
 class Host(Protocol):
     kind: Literal["server", "browser"]  # for the notes that differ

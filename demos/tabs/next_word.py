@@ -3,8 +3,6 @@
 from functools import partial
 from typing import Any, Literal
 
-from pydantic import Field
-
 from core import limits
 from core.errors import Phrase, attempt
 from core.models.library import DEFAULTS
@@ -14,8 +12,7 @@ from core.tasks.next_word import continuation, generate, next_words, read_prompt
 from core.tasks.options import GenerateOptions, NextOptions
 from core.tasks.results import Generation, NextWords
 from core.text.pipelines import PIPELINES
-from demos.tabs.host import OWN_MODEL
-from demos.tabs.request import Form, Request
+from demos.tabs.request import Form, Request, control
 from demos.tabs.tab import Slots, Tab
 from demos.views.render import render
 
@@ -27,15 +24,17 @@ KINDS = {"lstm": "LSTM", "gru": "GRU", "classic": Phrase("Classic")}
 class NextWordForm(Form):
     text: str = EXAMPLES["English"][0]
     model: str = DEFAULTS["next"]
-    top: int = Field(3, ge=1, le=10)
-    words: int = Field(10, ge=1, le=limits.EXPLAINED_WORDS)
+    top: int = control(NextOptions, "top", NextOptions().top, le=10)
+    words: int = control(
+        GenerateOptions, "words", GenerateOptions().words, le=limits.EXPLAINED_WORDS
+    )
     strategy: Literal["greedy", "temperature", "top_k", "top_p", "beam"] = "greedy"
-    temperature: float = Field(1, ge=0, le=2)
-    top_k: int = Field(10, ge=1, le=100)
-    top_p: float = Field(0.9, ge=0, le=1)
-    beam: int = Field(4, ge=2, le=10)
-    seed: int = Field(1, ge=0, le=10**15)
-    begin: str = ""
+    temperature: float = control(GenerateOptions, "temperature", 1, le=2)
+    top_k: int = control(GenerateOptions, "top_k", 10, ge=1, le=100)
+    top_p: float = control(GenerateOptions, "top_p", 0.9)
+    beam: int = control(GenerateOptions, "beam", 4, ge=2)
+    seed: int = control(GenerateOptions, "seed", 1, le=10**15)  # JavaScript rounds larger ones
+    begin: str = control(GenerateOptions, "begin", "")
     picked: str = ""  # the word that was tapped
 
     def settings(self) -> dict[str, Any]:
@@ -44,13 +43,16 @@ class NextWordForm(Form):
         wanted = {"greedy": set(), "beam": {"beam"}}.get(self.strategy, drawing)
         return self.model_dump(include={"words", "begin", *wanted})
 
+    def hidden(self) -> set[str]:
+        return {"seed"} - self.settings().keys()
+
 
 class NextWordTab(Tab[NextWordForm]):
     name, title, template, form_type = "next", Phrase("Next word"), "next_word", NextWordForm
-    examples, families, kinds, own = EXAMPLES, FAMILIES, KINDS, OWN_MODEL
+    examples, families, kinds = EXAMPLES, FAMILIES, KINDS
 
     def models(self, request: Request) -> list[str]:
-        return self.model_names("next") + [OWN_MODEL] * bool(request.own_model)
+        return self.model_names("next") + [self.own] * bool(request.own_model)
 
     def language_of(self, name: str) -> str:
         manifest = self.host.manifests.get(name)
@@ -61,10 +63,10 @@ class NextWordTab(Tab[NextWordForm]):
         prompt = read_prompt(model, form.text)
         predicted = next_words(model, prompt, NextOptions(top=form.top))
         result = generate(model, prompt, GenerateOptions(**form.settings(), explain=True))
-        typed, last = prompt.text, prompt.words[-1].text
-        longer = [typed + continuation(model, last, [[c.token]]) for c in predicted.candidates]
+        last = prompt.words[-1].text
+        endings = [continuation(model, last, [[c.token]]) for c in predicted.candidates]
         show = partial(render, locale=request.locale, form=form, result=result, model=model)
-        slots = {"answer": show("results/next_word", predicted=predicted, longer=longer)}
+        slots = {"answer": show("results/next_word", predicted=predicted, endings=endings)}
         if form.shows("tree"):
             searched = result
             if form.strategy != "beam":
@@ -82,7 +84,7 @@ class NextWordTab(Tab[NextWordForm]):
         return slots
 
     def _model(self, name: str, request: Request) -> Model:
-        if name == OWN_MODEL and (request.own_model or name not in self.host.manifests):
+        if name == self.own:
             return self.host.own_model(request.own_model)
         return self.host.library.load(name, "next")
 

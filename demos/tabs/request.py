@@ -14,6 +14,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from core import limits
 from core.errors import Refusal
 from core.files.reading import opened
+from core.tasks.options import Options, bound
 from demos.locales import Language, Locale
 
 Json = dict[str, Any]
@@ -78,10 +79,17 @@ class Request(BaseModel):
         return Locale(self.language)
 
 
+def control(options: type[Options], name: str, default: object, **narrower: float) -> Any:
+    """A form's field for one of a task's options. A slider may offer less than its whole range."""
+    option = options.model_fields[name]
+    rules = {rule: bound(option, rule) for rule in ("ge", "le", "max_length")} | narrower
+    return Field(default, title=option.title, **rules)
+
+
 class Form(BaseModel):
     """A tab's controls, with their defaults and ranges. A link is these as query parameters."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
     open: str = ""  # the folds that are open, with spaces between
     guess: bool = False  # keep the answer covered until it is tapped
@@ -96,6 +104,10 @@ class Form(BaseModel):
         except ValidationError as error:
             bad = list(dict.fromkeys(str(mistake["loc"][0]) for mistake in error.errors()))
             return cls.model_validate({n: v for n, v in given.items() if n not in bad}), bad
+
+    def hidden(self) -> set[str]:
+        """The boxes that its other choices hide. A bad value in one must not block the answer."""
+        return set()
 
     def shows(self, fold: str) -> bool:
         return fold in self.open.split()

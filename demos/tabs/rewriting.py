@@ -4,19 +4,17 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, Literal
 
-from pydantic import Field
-
 from core.errors import Phrase, attempt
 from core.files.batch import Answerer
 from core.models.library import DEFAULTS, Library
 from core.models.spec import Task
 from core.tasks.extract import extract
 from core.tasks.inside import look_inside
-from core.tasks.options import ExtractOptions, SummarizeOptions
+from core.tasks.options import ExtractOptions, SummarizeOptions, VerdictName
 from core.tasks.results import Rewriting
 from core.tasks.rewrite import Steering, rewrite, rewrite_all
 from core.text.cleaning import strip_markup
-from demos.tabs.request import Form, Request
+from demos.tabs.request import Form, Request, control
 from demos.tabs.tab import Slots
 from demos.tabs.whole_file import TableTab
 from demos.views.render import render
@@ -44,10 +42,10 @@ class RewritingForm(Form):
     text: str
     model: str
     search: Literal["own", "greedy", "beam"] = "own"
-    beam: int = Field(4, ge=2, le=10)
-    length_penalty: float = Field(1, ge=0, le=3)
-    begin: str = ""
-    verdict: Literal["", "negative", "mixed", "positive"] = ""
+    beam: int = control(SummarizeOptions, "beam", 4, ge=2)
+    length_penalty: float = control(SummarizeOptions, "length_penalty", 1)
+    begin: str = control(SummarizeOptions, "begin", "")
+    verdict: Literal["", VerdictName] = ""
     picked: str = ""  # the word that was tapped
 
     def search_settings(self) -> dict[str, Any]:

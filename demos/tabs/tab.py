@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 
 from core.errors import Phrase, Refusal
 from core.models.spec import Task
+from core.tasks.options import refusal_for
 from demos.tabs import links
 from demos.tabs.host import OWN_MODEL, Host
 from demos.tabs.request import Form, Json, Request
@@ -13,6 +14,7 @@ from demos.views.render import render
 
 TabForm = TypeVar("TabForm", bound=Form)
 Slots = dict[str, str]  # HTML for each named place in the tab's template
+STEERING = ("begin", "verdict")
 
 
 class Tab(ABC, Generic[TabForm]):
@@ -23,16 +25,18 @@ class Tab(ABC, Generic[TabForm]):
 
     def __init__(self, host: Host) -> None:
         self.host = host
+        # What forms call the visitor's own model. A host may offer a downloaded one by that name.
+        self.own = f".{OWN_MODEL}" if OWN_MODEL in host.manifests else OWN_MODEL
 
     def calls(self) -> list[Callable[[Request], Json]]:
         """What the tab's script may call."""
         return [self.controls, self.answer]
 
     def controls(self, request: Request) -> Json:
-        """The form, filled in from a link, or as it stood before the language changed."""
+        """The form, filled in from a link."""
         values, offered = dict(request.values), self.models(request)
         stale = ["model"] if "model" in values and values["model"] not in offered else []
-        for name in [*stale, "begin", "verdict"] if stale else []:
+        for name in [*stale, *STEERING] if stale else []:
             values.pop(name, None)
         form, bad = self.form_type.read(values)
         html = render(
@@ -47,17 +51,19 @@ class Tab(ABC, Generic[TabForm]):
         return {"html": html}
 
     def answer(self, request: Request) -> Json:
-        form, bad = self.form_type.read(request.values)
-        if bad:
-            raise Refusal("This value is not allowed: {names}.", names=", ".join(bad))
-        slots = {}
+        form, slots = self.checked(request), {}
         if form.shows("share"):
             slots["share"] = self._share(form, request)
         try:
-            slots |= self.slots(form, request)
+            return {"slots": slots | self._steered_if_possible(form, request)}
         except Refusal as refusal:
             return {"slots": slots, "refusal": request.locale.message(refusal)}
-        return {"slots": slots}
+
+    def checked(self, request: Request) -> TabForm:
+        form, bad = self.form_type.read(request.values)
+        if wrong := [name for name in bad if name not in form.hidden()]:
+            raise refusal_for(self.form_type, wrong[0])
+        return form
 
     @abstractmethod
     def slots(self, form: TabForm, request: Request) -> Slots:
@@ -69,8 +75,18 @@ class Tab(ABC, Generic[TabForm]):
     def model_names(self, task: Task) -> list[str]:
         return [name for name, about in self.host.manifests.items() if about.model.task == task]
 
+    def _steered_if_possible(self, form: TabForm, request: Request) -> Slots:
+        """An old link may steer with words that its model no longer has."""
+        try:
+            return self.slots(form, request)
+        except Refusal:
+            if not (stale := [name for name in STEERING if getattr(form, name, "")]):
+                raise
+        slots = self.slots(form.model_copy(update=dict.fromkeys(stale, "")), request)
+        return slots | {"answer": render("stale", request.locale, stale=stale) + slots["answer"]}
+
     def _share(self, form: TabForm, request: Request) -> str:
-        is_private = request.file is not None or getattr(form, "model", None) == OWN_MODEL
+        is_private = request.file is not None or getattr(form, "model", None) == self.own
         address = request.address, self.host.address
         link = None if is_private else links.link_to(self.name, form, *address)
         return render("results/share", request.locale, host=self.host, link=link)

@@ -17,7 +17,7 @@ from core.tasks.extract import DEFAULT_RATIO, extract
 from core.tasks.options import ExtractOptions
 from core.text.languages import LANGUAGES
 from core.textrank.peer import summa_summary
-from demos.tabs.request import Form, Request
+from demos.tabs.request import Form, Request, control
 from demos.tabs.tab import Slots
 from demos.tabs.whole_file import TableTab
 from demos.views import textrank
@@ -50,12 +50,12 @@ EXAMPLES = {
 class TextRankForm(Form):
     text: str = EXAMPLES[Phrase("English")]
     unit: Literal["sentences", "words", "ratio"] = "sentences"
-    sentences: int = 2
-    words: int = 50
-    ratio: float = DEFAULT_RATIO
+    sentences: int = control(ExtractOptions, "sentences", 2)
+    words: int = control(ExtractOptions, "words", 50)
+    ratio: float = control(ExtractOptions, "ratio", DEFAULT_RATIO)
     ranking: Literal["default", "classic"] = "default"
-    language: str = "auto"
-    stop_words: str = ""
+    language: str = control(ExtractOptions, "language", "auto")
+    stop_words: str = control(ExtractOptions, "stop_words", "")
 
     @field_validator("language")
     @classmethod
@@ -66,6 +66,9 @@ class TextRankForm(Form):
 
     def settings(self) -> dict[str, Any]:
         return self.model_dump(include={self.unit, "ranking", "language", "stop_words"})
+
+    def hidden(self) -> set[str]:
+        return {"sentences", "words", "ratio"} - {self.unit}
 
 
 class TextRankTab(TableTab[TextRankForm]):

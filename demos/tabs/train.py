@@ -54,7 +54,7 @@ class TrainForm(Form):
 
 class TrainTab(Tab[TrainForm]):
     name, title, template, form_type = "train", Phrase("Train"), "train", TrainForm
-    examples, own = EXAMPLES, OWN_MODEL
+    examples = EXAMPLES
 
     def calls(self) -> list[Callable[[Request], Json]]:
         return [*super().calls(), self.start, self.watch]
@@ -65,7 +65,7 @@ class TrainTab(Tab[TrainForm]):
         return {}
 
     def start(self, request: Request) -> Json:
-        form, _ = self.form_type.read(request.values)
+        form = self.checked(request)
         job = self.host.start("training", partial(_train, _lines(form.text, request.file), form))
         return self.watch(request.model_copy(update={"job": job}))
 
@@ -78,7 +78,7 @@ class TrainTab(Tab[TrainForm]):
         html = render(
             "results/train_job", request.locale, tab=self, status=status, plot=plot, samples=samples
         )
-        return {"job": status.handle, "html": html, "done": status.state == "done"}
+        return status.reply(html) | {"prompt": (learning or {}).get("prompt")}
 
 
 def _lines(text: str, file: Upload | None) -> list[str]:

@@ -33,14 +33,14 @@ class TableTab(Tab[TabForm]):
     def start(self, request: Request) -> Json:
         if request.file is None:
             raise Refusal("Choose a file first.")
-        form, _ = self.form_type.read(request.values)
+        form = self.checked(request)
         job = self.host.start("table", partial(_answer_file, self.answerer(form), request))
         return self.watch(request.model_copy(update={"job": job}))
 
     def watch(self, request: Request) -> Json:
         status = self.host.status(request.job, request.stop)
         html = render("results/table_job", request.locale, status=status)
-        return {"job": status.handle, "html": html, "done": status.state == "done"}
+        return status.reply(html)
 
 
 def _answer_file(
@@ -71,7 +71,9 @@ def _answer_table(path: Path, answerer: Answerer, request: Request, desk: Desk) 
         return counts | columns | {"preview": preview, "scores": run.scores()}
 
     yield progress()
-    with results_file(desk.downloads / f"{path.name.split('.')[0]}-results.csv", table) as write:
+    with results_file(
+        desk.downloads / f"{Path(path.name.removesuffix('.gz')).stem}-results.csv", table
+    ) as write:
         for row, answer in run:
             failed = isinstance(answer, Refusal)
             cells = ("", request.locale.message(answer)) if failed else (answer.output, "")

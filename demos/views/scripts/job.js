@@ -1,64 +1,120 @@
-// A tab's long job: training, or a whole file. Its handle is remembered, so it outlives a reload.
+// A tab's long job: training, or a whole file. The handles of the one that runs and of the last
+// that finished are remembered, so both outlive a reload, and a failure does not lose a result.
+import { valuesOf } from "./controls.js";
 import { readFile, recall, remember, request, showMessage } from "./visit.js";
 
-const WHILE_RUNNING = 300, WHILE_WAITING = 2000; // milliseconds between looks
+const WHILE_RUNNING = 250, WHILE_WAITING = 2000; // milliseconds between looks
+const DOUBLE_TAP = 500; // milliseconds; Stop takes the place of Start, and must not get its second tap
+const LONGEST_KEPT_FILE = 1_000_000; // characters of base64
 
 export class Job {
   turn = 0; // only the latest call may show its answer
 
   constructor(tab) {
     this.tab = tab;
+    // It is followed while its tab is out of sight too, even if another window started it.
+    addEventListener("storage", ({ key }) => key?.endsWith(`running:${tab.name}`) && this.resume());
+    if (this.recall("running")) this.watch();
   }
 
-  get key() { return `job:${this.tab.name}`; }
+  recall(what) { return recall(`${what}:${this.tab.name}`); }
+
+  remember(what, value) { remember(`${what}:${this.tab.name}`, value); }
+
+  // The form from which the model on show was trained.
+  get source() {
+    return JSON.parse((this.recall("running") && this.recall("running source")) || this.recall("done source") || "null");
+  }
 
   async start() {
+    if (this.isStarting || this.isRunning) return;
     const { form, server } = this.tab;
-    const chosen = form.querySelector("[data-job-file]")?.files[0];
-    if (chosen?.size > form.dataset.mostBytes) return this.show({ refusal: form.dataset.tooLarge });
+    const chooser = form.querySelector("[data-job-file]"), chosen = chooser?.files[0];
+    if (chosen?.size > form.dataset.mostBytes) return this.say(form.dataset.tooLarge);
+    Object.assign(this, { isStarting: true, isStopping: false, started: performance.now(), turn: this.turn + 1 });
+    this.say("");
     this.showRunning(true);
-    const values = this.tab.values();
+    const values = valuesOf(form);
     for (const input of form.querySelectorAll("[data-job-value]")) values[input.dataset.jobValue] = input.value.trim();
-    const file = chosen ? await readFile(chosen) : form.querySelector("[data-job-file]") ? null : this.tab.file;
-    this.turn += 1;
-    this.show(await server.start(request({ values, file })) ?? { refusal: form.dataset.offline });
-    form.querySelector("[data-job]").scrollIntoView({ block: "nearest" });
+    const file = chosen ? await readFile(chosen) : chooser ? null : this.tab.file;
+    const answer = await server.start(request({ values, file })) ?? { refusal: form.dataset.offline };
+    this.isStarting = false;
+    if (answer.refusal) {
+      this.showRunning(false);
+      this.say(answer.refusal);
+    } else {
+      const source = { values: file ? { ...values, text: "" } : values, file: file?.base64.length < LONGEST_KEPT_FILE ? file : null };
+      if (!chooser) this.remember("running source", JSON.stringify(source));
+      this.remember("running", answer.job);
+      this.show(answer);
+    }
+    this.place(answer.refusal ? "[data-job-message]" : "[data-job]").scrollIntoView({ block: "nearest" });
   }
 
   stop() {
-    this.watch(true);
+    if (performance.now() - this.started < DOUBLE_TAP) return;
+    this.isStopping = true;
+    this.watch();
   }
 
   resume() {
-    if (this.tab.server.watch && recall(this.key)) this.watch();
+    if (this.isStarting) this.showRunning(true);
+    else if (this.recall("running") || this.recall("done")) this.watch();
   }
 
-  async watch(stop = false) {
-    const turn = ++this.turn;
-    const answer = await this.tab.server.watch(request({ job: recall(this.key), stop }));
+  async watch() {
+    if (this.isStarting) return; // it has no handle yet
+    const turn = ++this.turn, which = this.recall("running") ? "running" : "done";
+    const answer = await this.tab.server.watch(request({ job: this.recall(which), stop: Boolean(this.isStopping) }));
     if (turn !== this.turn) return;
-    if (answer?.refusal) remember(this.key, "");
-    if (answer) this.show(answer);
-    else this.watchAgain(WHILE_WAITING, stop);
+    if (!answer) {
+      this.say(this.tab.form?.dataset.offline);
+      return this.watchAgain(WHILE_WAITING);
+    }
+    if (this.place("[data-job-message]")?.textContent === this.tab.form?.dataset.offline) this.say("");
+    if (!answer.refusal) return this.show(answer);
+    if (!this.tab.form) return; // the message waits until the tab is seen
+    this.tab.keep();
+    for (const key of [which, `${which} source`]) this.remember(key, "");
+    this.showRunning(false);
+    this.say(answer.refusal);
+    this.place("[data-job]").replaceChildren();
+    this.resume(); // with the result before it, if there is one
   }
 
-  watchAgain(pause, stop) {
+  watchAgain(pause) {
     const { turn } = this;
-    setTimeout(() => turn === this.turn && this.watch(stop), pause);
+    setTimeout(() => turn === this.turn && this.watch(), pause);
   }
 
-  show({ job, html, done, refusal }) {
-    const place = this.tab.form.querySelector("[data-job]");
-    this.showRunning(!refusal && !done);
-    if (refusal) return showMessage(place, refusal);
-    remember(this.key, job);
-    place.innerHTML = html;
-    if (place.querySelector("[data-own-model]")) remember("model", job);
-    if (!done) this.watchAgain(place.querySelector("[data-waiting]") ? WHILE_WAITING : WHILE_RUNNING);
+  show({ job, html, done, waiting, prompt }) {
+    const place = this.place("[data-job]");
+    if (place) place.innerHTML = html;
+    this.showRunning(!done);
+    if (!done) return this.watchAgain(waiting && !this.isStopping ? WHILE_WAITING : WHILE_RUNNING);
+    this.isStopping = false;
+    if (job !== this.recall("running")) return;
+    if (prompt) remember("prompt", prompt);
+    this.remember("done source", this.recall("running source"));
+    this.remember("done", job);
+    for (const key of ["running source", "running"]) this.remember(key, "");
+    dispatchEvent(new Event("seqlab-model"));
+  }
+
+  place(selector) {
+    return this.tab.form?.querySelector(selector);
+  }
+
+  say(message) {
+    const place = this.place("[data-job-message]");
+    if (place && message) showMessage(place, message);
+    else place?.replaceChildren();
   }
 
   showRunning(isRunning) {
-    const [start, stop] = this.tab.form.querySelectorAll("[data-start], [data-stop]");
+    this.isRunning = isRunning;
+    const start = this.place("[data-start]"), stop = this.place("[data-stop]");
+    if (!start) return;
     const hadFocus = [start, stop].includes(document.activeElement);
     [start.hidden, stop.hidden] = [isRunning, !isRunning];
     if (hadFocus) (isRunning ? stop : start).focus({ preventScroll: true });

@@ -1,5 +1,5 @@
 // The heading, the language switch and the names of the tabs.
-import { language, linkedTab, openTab, request, switchLanguage } from "./visit.js";
+import { changed, keep, language, linkedTab, openTab, request, switchLanguage } from "./visit.js";
 
 export async function mount(element, server) {
   const heading = () => server.heading(request({ values: linkedTab ? { tab: linkedTab } : {} }));
@@ -25,6 +25,10 @@ export async function mount(element, server) {
 
   const first = heading();
   while (!document.querySelector("[role=tab]")) await new Promise(requestAnimationFrame);
-  openTab(linkedTab);
+  openTab(changed.tab ?? linkedTab);
+  addEventListener("click", ({ target }) => {
+    const tab = target.closest("[role=tab]")?.id.replace(/-button$/, "");
+    if (tab) keep({ tab });
+  }, true);
   show(await first);
 }

@@ -1,12 +1,16 @@
 // One tab. Its form is its whole state: every change sends it, and the answer fills the slots.
-// An answer never writes to the form, so it cannot interrupt typing.
+// An answer never writes to the form, so it cannot interrupt typing. The form is `aria-busy`,
+// and its slots are dimmed, for as long as they show the answer to something else.
+import { extended, isSame, showControls, swapExample, takeOver, valuesOf, write } from "./controls.js";
 import { Job } from "./job.js";
 import { showTextRank } from "./textrank.js";
-import { arriving, language, openTab, readFile, request, showMessage } from "./visit.js";
+import { Steps } from "./undo.js";
+import { changed, keep, language, linkedValues, make, openTab, readFile, request, showMessage } from "./visit.js";
 import { showPicked } from "./words.js";
 
-const TYPING_PAUSE = 400; // milliseconds
-const LONGEST_LIVE_TEXT = 20_000; // characters; a longer one waits for the button
+const TYPING_PAUSE = 200, LONG_TEXT_PAUSE = 1000, RETRY_PAUSE = 2000; // milliseconds
+const LONG_TEXT = 20_000; // characters
+const UNSTEERED = { begin: "", verdict: "", picked: "" };
 
 export function mount(element, server, name) {
   new Tab(element, server, name);
@@ -15,63 +19,80 @@ export function mount(element, server, name) {
 class Tab {
   form = null;
   file = null; // stands in for the text box
-  earlier = []; // for Undo
+  steps = new Steps();
 
   constructor(element, server, name) {
-    Object.assign(this, { element, server, name, job: new Job(this) });
+    Object.assign(this, { element, server, name });
+    this.job = new Job(this);
+    this.opening = changed.forms[name] ?? (linkedValues(name).text ? null : this.job.source);
     const on = (type, listener) => element.addEventListener(type, listener, true);
     on("submit", (event) => { event.preventDefault(); this.ask(); });
-    on("click", ({ target }) => this.onTap(target.closest("button")));
-    on("input", (event) => this.onInput(event));
-    on("compositionend", (event) => this.onInput(event));
+    on("click", ({ target }) => this.onTap(target.closest("button, a")));
+    on("input", ({ target }) => target.name && this.onInput(target));
     on("change", ({ target }) => target.matches("[data-attach]") && this.attach(target.files[0]));
     on("keydown", (event) => this.onKey(event));
     on("toggle", ({ target }) => target.dataset.fold && this.onToggle(target));
-    // A tab does nothing until it is seen.
+    // A tab asks for nothing until it is seen.
     const showIfSeen = () => element.offsetParent && this.show();
     new ResizeObserver(showIfSeen).observe(element);
-    addEventListener("seqlab-language", showIfSeen);
+    for (const type of ["seqlab-language", "seqlab-model", "storage"]) addEventListener(type, showIfSeen);
+    addEventListener(`seqlab-set-${name}`, ({ detail }) => {
+      if (this.form) this.set(detail);
+      else this.opening = { values: { ...this.opening?.values, ...UNSTEERED, ...detail } };
+    });
   }
 
   async show() {
-    const key = `${language} ${request().own_model}`;
-    if (this.shownFor === key && !arriving[this.name]) return;
-    this.shownFor = key;
-    const values = arriving[this.name] ?? (this.form ? this.values() : {});
-    delete arriving[this.name];
+    if (this.language !== language) return this.build();
+    if (!this.form || this.ownModel === request().own_model) return;
+    showControls(this.form, this.file);
+    this.ask();
+  }
+
+  async build() {
+    const wanted = (this.language = language);
+    const values = this.form || this.opening ? {} : linkedValues(this.name);
     const answer = await this.server.controls(request({ values }));
-    if (!answer?.html) {
-      [this.shownFor, arriving[this.name]] = [null, values];
-      return setTimeout(() => this.show(), 2000);
+    if (wanted !== language) return;
+    if (!answer?.html) return setTimeout(() => this.build(), RETRY_PAUSE);
+    const form = Object.assign(make("div", ""), { innerHTML: answer.html }).querySelector("form");
+    if (this.form) takeOver(form, this.form);
+    else {
+      this.element.replaceChildren(form);
+      write(form, this.opening?.values ?? {});
+      this.file = this.opening?.file ?? null;
     }
-    this.element.innerHTML = answer.html;
-    this.form = this.element.querySelector("form");
+    this.form = form;
     this.showControls();
     this.job.resume();
     this.ask();
   }
 
-  values() {
-    const open = [...this.form.querySelectorAll("[data-fold][open]")].map((fold) => fold.dataset.fold);
-    return { ...Object.fromEntries(new FormData(this.form)), open: open.join(" ") };
+  showControls(source) {
+    const moves = this.form.querySelectorAll("[data-move]");
+    showControls(this.form, this.file);
+    if (moves.length) this.steps.record(valuesOf(this.form), source);
+    for (const button of moves) button.disabled = !this.steps.canMove(Number(button.dataset.move));
+  }
+
+  keep() {
+    keep({ forms: { ...changed.forms, [this.name]: { values: valuesOf(this.form), file: this.file } } });
   }
 
   // One request at a time. What changes meanwhile is asked for next.
   async ask() {
     clearTimeout(this.pause);
-    this.isOutdated = true;
+    [this.pause, this.isOutdated, this.form.ariaBusy] = [null, true, true];
     if (this.isAsking) return;
     this.isAsking = true;
     let answer;
     while (this.isOutdated) {
-      this.isOutdated = false;
-      this.form.ariaBusy = true;
-      this.asked = this.values();
+      [this.isOutdated, this.asked, this.ownModel] = [false, valuesOf(this.form), request().own_model];
       answer = await this.server.answer(request({ values: this.asked, file: this.file }));
     }
-    this.isAsking = false;
+    [this.isAsking, this.answered] = [false, this.asked];
     this.fill(answer ?? { refusal: this.form.dataset.offline });
-    this.form.ariaBusy = false;
+    this.form.ariaBusy = Boolean(this.pause);
     dispatchEvent(new Event("seqlab-answer"));
   }
 
@@ -93,105 +114,100 @@ class Tab {
     form.querySelector("[data-spoken]").textContent = spoken?.textContent.slice(0, 300) ?? "";
   }
 
-  // Shows what the choices call for, and each slider's value.
-  showControls() {
-    const { form } = this;
-    const checked = [...form.querySelectorAll("input[type=radio]:checked")];
-    const reads = checked.find((radio) => radio.dataset.language)?.dataset.language;
-    for (const control of form.querySelectorAll("[data-when]:not([data-when=''])")) {
-      control.hidden = !checked.some((radio) => control.dataset.when.split(" ").includes(radio.value));
-    }
-    for (const example of form.querySelectorAll("[data-example][data-language]")) {
-      example.hidden = example.dataset.language !== reads;
-    }
-    for (const slider of form.querySelectorAll("input[type=range][name]")) {
-      slider.previousElementSibling.textContent = slider.value;
-    }
-    form.querySelector("[data-undo]")?.toggleAttribute("disabled", !this.earlier.length);
-    form.querySelector("[data-attached-name]")?.replaceChildren(this.file?.name ?? "");
-    form.classList.toggle("attached", Boolean(this.file));
-  }
-
   set(changes) {
-    if ("text" in changes) this.stopSteering();
-    for (const [name, value] of Object.entries(changes)) {
-      if (this.form.elements[name]) this.form.elements[name].value = value;
-    }
+    if ("text" in changes) this.closeSyllable();
+    write(this.form, "text" in changes ? { ...UNSTEERED, ...changes } : changes);
     this.showControls();
+    this.keep();
     this.ask();
   }
 
-  stopSteering() {
-    for (const input of this.form.querySelectorAll("[data-steering]")) input.value = "";
+  // A phone's keyboard holds its open syllable through a tap, and would type it again afterwards.
+  closeSyllable() {
+    const { text } = this.form.elements;
+    if (document.activeElement !== text) return;
+    text.blur();
+    text.focus({ preventScroll: true });
   }
 
   async attach(file) {
-    if (file?.size > this.form.dataset.mostBytes) {
-      return showMessage(this.form.querySelector("[data-slot=answer]"), this.form.dataset.tooLarge);
-    }
-    this.file = file ? await readFile(file) : null;
-    this.form.querySelector("[data-attach]").value = "";
-    this.set({});
+    const chooser = this.form.querySelector("[data-attach]");
+    const isTooLarge = file?.size > this.form.dataset.mostBytes;
+    this.file = file && !isTooLarge ? await readFile(file) : null;
+    chooser.value = "";
+    if (!isTooLarge) return this.set({});
+    this.showControls();
+    this.fill({ refusal: this.form.dataset.tooLarge });
   }
 
   onTap(button) {
-    const { set, example, pick, undo, detach, copy, start, stop, values } = button?.dataset ?? {};
-    if (example !== undefined) this.file = null;
-    if (set) {
-      const { text, begin, picked } = this.values();
-      this.earlier.push({ text, begin, picked });
-      this.set(JSON.parse(set));
-    } else if (pick) {
-      const { picked } = this.form.elements;
-      picked.value = picked.value === pick ? "" : pick;
-      showPicked(button.closest("[data-slot]"), picked.value);
-      if (this.isSharing) this.ask();
-    } else if (copy) {
+    const data = button?.dataset ?? {}, values = valuesOf(this.form);
+    if ("example" in data) this.file = null;
+    if (data.add) this.set({ text: extended(values.text, data.add) });
+    else if ("example" in data) this.set(JSON.parse(data.set));
+    else if (data.set) this.steer(JSON.parse(data.set), values);
+    else if ("unsteer" in data) this.set({ ...this.beforeSteering, ...UNSTEERED });
+    else if (data.move) this.set(this.steps.move(Number(data.move)));
+    else if (data.pick) this.look({ picked: values.picked === data.pick ? "" : data.pick });
+    else if ("uncover" in data) this.look({ guess: "" });
+    else if (data.copy) {
       this.form.querySelector(".link").select();
-      if (document.execCommand("copy")) button.textContent = copy; // the newer call needs HTTPS
-    } else if (undo !== undefined) this.set(this.earlier.pop());
-    else if (detach !== undefined) this.attach(null);
-    else if (start !== undefined) this.job.start();
-    else if (stop !== undefined) this.job.stop();
-    else if (values) openTab(button.dataset.openTab, JSON.parse(values));
+      if (document.execCommand("copy")) button.textContent = data.copy; // the newer call needs HTTPS
+    } else if ("detach" in data) this.attach(null);
+    else if ("start" in data) this.job.start();
+    else if ("stop" in data) this.job.stop();
+    else if (data.values) openTab(data.openTab, JSON.parse(data.values));
+    else if (button?.download) this.job.watch(); // which says so, if the file is gone
   }
 
-  // The link names the open folds and the tapped word, so it must follow them.
+  steer(changes, values) {
+    if (!isSame(values, this.answered, ["open", "picked", "guess"])) return; // a word of an older answer
+    const { open, guess, share_covered, ...settings } = values;
+    if (!values.begin && !values.verdict) this.beforeSteering = settings;
+    this.set(changes);
+  }
+
+  // Changes the view and not the answer, so only a link that is on show has to follow.
+  look(changes) {
+    write(this.form, changes);
+    showPicked(this.form.querySelector("[data-slot=answer]"), this.form.elements.picked?.value);
+    this.keep();
+    if ("picked" in changes && this.isSharing) this.ask();
+  }
+
   get isSharing() {
     return this.form.querySelector("[data-fold=share]").open;
   }
 
   onToggle(fold) {
-    const wasAsked = this.asked.open.split(" ").includes(fold.dataset.fold);
-    if (fold.open !== wasAsked && (fold.open || this.isSharing)) this.ask();
+    if (fold.open === this.asked.open.split(" ").includes(fold.dataset.fold)) return;
+    this.keep();
+    if (fold.open || this.isSharing) this.ask();
   }
 
-  onInput({ target, isComposing }) {
-    if (!target.name) return;
-    if (["text", "model"].includes(target.name)) this.stopSteering();
-    this.showControls();
-    if (target.name === "model") this.swapExample();
-    if (target.matches("textarea, [type=text], [type=number]")) {
-      clearTimeout(this.pause);
-      if (isComposing || target.value.length > LONGEST_LIVE_TEXT) return;
-      this.pause = setTimeout(() => this.ask(), TYPING_PAUSE);
-    } else this.ask();
-  }
-
-  // An example gives way to one in the new model's language. A visitor's own words stay.
-  swapExample() {
-    const texts = (which) => [...this.form.querySelectorAll(`[data-example]${which}`)]
-      .map((example) => JSON.parse(example.dataset.set).text);
-    const { text } = this.form.elements;
-    if (texts("[hidden]").includes(text?.value)) text.value = texts(":not([hidden])")[0] ?? text.value;
+  onInput(control) {
+    const isTyped = control.matches("textarea, [type=text], [type=number]");
+    if (["text", "model"].includes(control.name)) write(this.form, UNSTEERED);
+    if (control.name === "share_covered") write(this.form, { guess: control.checked ? "1" : "" });
+    if (control.name === "model") {
+      showControls(this.form, this.file);
+      swapExample(this.form);
+    }
+    this.showControls(isTyped || control.type === "range" ? control.name : null);
+    this.keep();
+    if (!isTyped) return this.ask();
+    clearTimeout(this.pause);
+    this.form.ariaBusy = true;
+    this.pause = setTimeout(() => this.ask(), control.value.length > LONG_TEXT ? LONG_TEXT_PAUSE : TYPING_PAUSE);
   }
 
   onKey(event) {
-    const isSending = event.target.matches("[data-enter-asks]") ? !event.shiftKey : event.ctrlKey || event.metaKey;
     // While Hangul is being composed, Enter belongs to the keyboard. Safari says so by code 229.
-    if (event.key === "Enter" && isSending && !event.isComposing && event.keyCode !== 229) {
-      event.preventDefault();
-      this.ask();
-    }
+    if (event.key !== "Enter" || event.isComposing || event.keyCode === 229) return;
+    const startsJob = event.target.matches("[data-job-value]");
+    if (!startsJob && !event.ctrlKey && !event.metaKey) return;
+    event.preventDefault();
+    if (startsJob) this.job.start();
+    else this.ask();
   }
 }

@@ -1,38 +1,59 @@
 // What the tabs of one page share: the language, the link that was opened, and what is remembered.
 const link = Object.fromEntries(new URLSearchParams(location.search.slice(1) + "&" + location.hash.slice(1)));
 const NOT_OURS = /^(tab|lang|view|logs|embed|__.*|utm_.*|fbclid|gclid)$/; // Gradio and chat apps add these
+const SITE = `seqlab:${location.pathname.replace(/index\.html$/, "")}`; // several can share one origin
+const SAVING_PAUSE = 150; // milliseconds; browsers limit how often history may be written
+
+// A link that differs only after its # does not load the page again by itself.
+addEventListener("hashchange", () => location.reload());
+
+// What the visitor has changed lives in this entry of the browser's history. So a reload keeps it,
+// another link starts afresh, and it is gone with the browser's tab.
+export const changed = history.state?.seqlab ?? { forms: {} };
+let saving;
+function save() {
+  saving = null;
+  try { history.replaceState({ seqlab: changed }, ""); } catch {}
+}
+export function keep(changes) {
+  Object.assign(changed, changes);
+  saving ??= setTimeout(save, SAVING_PAUSE);
+}
+addEventListener("beforeunload", () => saving && save());
 
 export const linkedTab = link.tab;
-export const arriving = {}; // for each tab, the values that it is to open with
-if (linkedTab) {
-  arriving[linkedTab] = Object.fromEntries(Object.entries(link).filter(([name]) => !NOT_OURS.test(name)));
+export function linkedValues(tab) {
+  return Object.fromEntries(Object.entries(link).filter(([name]) => tab === linkedTab && !NOT_OURS.test(name)));
 }
 
-// A page inside a frame may be denied storage. It then remembers until it is closed.
-const remembered = {};
+// For every tab of this browser. A page inside a frame may be denied storage.
+const unstored = {};
 export function remember(key, value) {
-  remembered[key] = value;
-  try { localStorage.setItem(`seqlab:${key}`, value); } catch {}
+  try {
+    localStorage.setItem(SITE + key, value);
+    delete unstored[key];
+  } catch { unstored[key] = value; }
 }
 export function recall(key) {
-  try { return remembered[key] ?? localStorage.getItem(`seqlab:${key}`) ?? ""; } catch { return ""; }
+  try { return unstored[key] ?? localStorage.getItem(SITE + key) ?? ""; } catch { return ""; }
 }
 
-export let language = [link.lang, recall("language"), ...navigator.languages.map((tag) => tag.slice(0, 2)), "en"]
+export let language = [changed.language, link.lang, recall("language"), ...navigator.languages.map((tag) => tag.slice(0, 2)), "en"]
   .find((code) => code === "en" || code === "ko");
 
 export function switchLanguage(code) {
   remember("language", (language = code));
+  keep({ language });
   dispatchEvent(new Event("seqlab-language"));
 }
 
 export function openTab(name, values) {
-  if (values) arriving[name] = values;
+  if (values) dispatchEvent(new CustomEvent(`seqlab-set-${name}`, { detail: values }));
   document.getElementById(`${name}-button`)?.click();
 }
 
 export function request(more) {
-  return { language, own_model: recall("model"), address: location.origin + location.pathname, ...more };
+  return { language, own_model: recall("done:train"), address: location.origin + location.pathname, ...more };
 }
 
 // A visitor's text only ever goes into text nodes.
