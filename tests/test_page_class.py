@@ -25,7 +25,8 @@ def test_a_link_gives_everyone_the_same_result_after_guessing(visit, server):
     share = unfold(form, "share")
     share.get_by_label("Cover the answer").check()
     expect(share.locator(".link")).to_have_value(re.compile("seed=2.*guess=1|guess=1.*seed=2"))
-    link, answer = share.locator(".link").input_value(), form.locator(".answer").inner_text()
+    link, answer = share.locator(".link").input_value(), form.locator(".answer").text_content()
+    expect(form.locator(".answer")).to_be_hidden()  # the sharer's screen is the projector
     assert (
         zxingcpp.read_barcode(Image.open(io.BytesIO(share.locator(".code").screenshot()))).text
         == link
@@ -75,7 +76,7 @@ def test_the_language_follows_the_browser_and_the_switch_keeps_the_work(visit):
     page.get_by_role("tab", name="Models").click()
     expect(settled(page, "models")).to_contain_text("Typical failures")
     page.reload()
-    expect(settled(page, "summarize")).to_contain_text("Summarize")
+    expect(settled(page, "models")).to_contain_text("Typical failures")
 
 
 def test_an_answer_does_not_interrupt_hangul_in_the_making(visit):
@@ -85,7 +86,6 @@ def test_an_answer_does_not_interrupt_hangul_in_the_making(visit):
     form.locator("textarea").fill("고마")
     form.evaluate("(form) => { form.addEventListener('compositionend', () => window.cut = true) }")
     keyboard.send("Input.imeSetComposition", {"text": "우", "selectionStart": 1, "selectionEnd": 1})
-    form.evaluate("(form) => form.requestSubmit()")
     expect(form.locator("[data-slot=answer]")).not_to_contain_text(before)
     assert page.evaluate("window.cut") is None
     keyboard.send("Input.imeSetComposition", {"text": "워", "selectionStart": 1, "selectionEnd": 1})
@@ -141,6 +141,7 @@ def test_with_every_fold_open_a_tab_fits_a_phone_and_passes_axe(visit, tab):
         assert not [(v["id"], node["html"]) for v in serious for node in v["nodes"]]
 
 
+@pytest.mark.server_only
 def test_a_host_can_ask_for_a_password_and_turn_training_off(browser):
     with serving("--password", "열려라", "--no-train") as (address, _), browser.new_page() as page:
         with pytest.raises(ValueError, match=r"(?i)login|credentials"):

@@ -4,6 +4,7 @@ import shutil
 from itertools import product
 
 import openpyxl
+import pytest
 from conftest import choose, read_csv, settled, unfold
 from playwright.sync_api import expect
 
@@ -62,10 +63,12 @@ def test_a_song_is_learnt_by_heart_kept_private_and_downloaded(visit, seqlab, tm
     expect(unfold(own, "share")).to_contain_text("cannot hold your own model")
 
     stranger = settled(visit(tab="next", model="my-model"), "next")
-    expect(stranger.locator("[value=my-model]")).to_have_count(0)
-    page.evaluate("localStorage.setItem('seqlab:model', 'long gone')")
+    expect(stranger.get_by_text("Your model")).to_be_hidden()
+    page.evaluate(
+        "Object.keys(localStorage).forEach((key) => key.endsWith('done:train') && (localStorage[key] = 'gone'))"
+    )
     page.goto(page.url.partition("?")[0] + "?tab=next&model=my-model")
-    expect(own.get_by_role("alert")).to_contain_text("Your model has expired")
+    expect(own.get_by_role("alert")).to_contain_text("Train it again")
 
     shutil.unpack_archive(archive, tmp_path / "models")
     assert "my-model" in seqlab("models", "--models", tmp_path / "models")[1]
@@ -127,3 +130,65 @@ def test_a_long_table_shows_progress_and_keeps_its_rows_when_stopped(visit, tmp_
     _, *rows = read_csv(download(page, fold.get_by_role("link"), tmp_path))
     expect(fold).to_contain_text("only the rows that were done")
     assert rows and [row[0] for row in rows] == lines[: len(rows)]
+
+
+def verse(animal):
+    return "\n".join(
+        f"we saw {animal} number {n} today" for n in ["one", "two", "six", "ten", "five"]
+    )
+
+
+def train(form, text):
+    form.locator("textarea").fill(text)
+    form.get_by_role("button", name="Start training").dblclick()  # the second tap is no Stop
+
+
+def test_typing_outlasts_the_end_of_training_and_a_new_window_shows_the_source(visit):
+    page = visit(tab="train")
+    form = settled(page, "train")
+    train(form, verse("cats"))
+    box = form.locator("textarea").element_handle()
+    box.fill(verse("dogs"))
+    expect(form.get_by_role("link", name="Download the model")).to_be_visible()
+    expect(form).not_to_contain_text("You stopped it")
+    page.keyboard.type("!")
+    assert box.evaluate("(box) => box.isConnected && box.value") == verse("dogs") + "!"
+
+    form.locator("textarea").fill("one line")
+    form.get_by_role("button", name="Start training").click()
+    expect(form.get_by_role("alert")).to_contain_text("at least 4 lines")
+    expect(form.get_by_role("link", name="Download the model")).to_be_visible()
+
+    again = page.context.new_page()
+    again.goto(page.url)
+    expect(settled(again, "train").locator("textarea")).to_have_value(verse("cats"))
+
+
+def test_a_model_that_finishes_out_of_sight_reaches_next_word(visit):
+    page = visit(tab="train")
+    for animal in ("cats", "dogs"):
+        page.locator("#train-button").click()
+        train(form := settled(page, "train"), verse(animal))
+        page.wait_for_function(
+            "Object.keys(localStorage).some((key) => key.endsWith('running:train') && localStorage[key])"
+        )
+        page.locator("#next-button").click()
+        if animal == "cats":
+            page.reload()  # so that the Train tab is never even shown
+            form = settled(page, "next")
+            form.get_by_text("Your model").click()
+            expect(form.locator("textarea")).to_have_value("we")
+        expect(settled(page, "next").locator(".answer")).to_contain_text(f"we saw {animal}")
+
+
+@pytest.mark.server_only
+def test_stop_is_not_lost_on_a_slow_line(visit):
+    page, held = visit(tab="train"), []
+    form = settled(page, "train")
+    page.route("**/component_server/**", lambda route: held.append(route), times=1)
+    form.locator("textarea").evaluate("(box, text) => { box.value = text }", verse("cats\n") * 900)
+    form.get_by_role("button", name="Start training").click()
+    page.wait_for_timeout(600)
+    form.get_by_role("button", name="Stop").click()
+    held[0].continue_()
+    expect(form).to_contain_text("stopped")

@@ -21,7 +21,8 @@ def extract(result: Extract, locale: Locale) -> str:
     }
     weights = sorted((edge.weight for edge in graph.edges), reverse=True)[:DRAWN_EDGES] or [1.0]
     rows = [
-        [s.text, s.score, s.rank, int(s.chosen), int(s.starts_paragraph)] for s in result.sentences
+        [s.text, s.final_score, s.rank, s.rank_by_score, s.repeats, +s.chosen, +s.starts_paragraph]
+        for s in result.sentences
     ]
     data = json.dumps(
         {"sentences": rows, "graph": asdict(graph)}, ensure_ascii=False, separators=(",", ":")

@@ -13,8 +13,8 @@ export function showTextRank(view) {
   element = view;
   phrases = JSON.parse(view.dataset.phrases);
   const result = JSON.parse(view.dataset.result);
-  sentences = result.sentences.map(([text, score, rank, chosen, startsParagraph], place) => (
-    { text, score, rank, chosen, startsParagraph, place }
+  sentences = result.sentences.map(([text, score, rank, rankByScore, repeats, chosen, startsParagraph], place) => (
+    { text, score, rank, rankByScore, repeats, chosen, startsParagraph, place }
   ));
   const unranked = sentences.length + 1;
   byRank = [...sentences].sort((a, b) => (a.rank ?? unranked) - (b.rank ?? unranked));
@@ -38,9 +38,16 @@ function paragraphs(shown) {
   return made;
 }
 
-function rankRow({ rank, score, place, text, chosen }) {
-  const cells = [rank ?? say("repeat"), score.toFixed(3), place + 1, text];
-  return make("tr", chosen ? "chosen" : "", ...cells.map((cell) => make("td", "", cell)));
+// Why a sentence ranks lower than the voting left it.
+function reason({ rank, rankByScore, repeats }) {
+  if (repeats === null) return "";
+  return make("span", "moved", say(rank ? "moved" : "copy", { before: rankByScore, rank, number: repeats + 1 }));
+}
+
+function rankRow(sentence) {
+  const { rank, score, place, text, chosen } = sentence;
+  const cells = [[rank ?? "–"], [score.toFixed(3)], [place + 1], [text, " ", reason(sentence)]];
+  return make("tr", chosen ? "chosen" : "", ...cells.map((cell) => make("td", "", ...cell)));
 }
 
 function showPage(kind) {
@@ -65,33 +72,35 @@ function selectedEdges() {
 }
 
 function showGraph() {
-  const scores = graph.rounds[round];
-  const highest = Math.max(...graph.rounds.flat());
+  const isFinal = round === graph.rounds.length - 1; // only then have repeats moved down
+  const scores = isFinal ? graph.nodes.map((place) => sentences[place].score) : graph.rounds[round];
+  const highest = Math.max(...graph.rounds.flat(), ...scores);
   const lit = selectedEdges();
   element.querySelector(".setting").textContent = round;
   element.querySelectorAll(".node").forEach((node, index) => {
-    node.querySelector(".score").setAttribute("r", 7 + 16 * Math.sqrt(scores[index] / highest));
+    node.querySelector(".score").setAttribute("r", 7 + 16 * Math.sqrt(Math.max(0, scores[index]) / highest));
+    node.classList.toggle("lowered", isFinal && sentences[graph.nodes[index]].repeats !== null);
     node.classList.toggle("selected", graph.nodes[index] === selection?.node);
   });
   element.querySelectorAll(".edge").forEach((edge, index) => {
     edge.classList.toggle("selected", lit.includes(graph.edges[index]));
   });
-  element.querySelector(".detail").replaceChildren(...details(lit, scores));
+  element.querySelector(".detail").replaceChildren(...details(lit, scores, isFinal));
 }
 
-function details(edges, scores) {
+function details(edges, scores, isFinal) {
   const score = (place) => scores[graph.nodes.indexOf(place)];
   const quote = (place) => make(
     "p", "", make("b", "", say("score", { number: place + 1, score: score(place).toFixed(3) })), " ",
-    sentences[place].text
+    sentences[place].text, " ", isFinal ? reason(sentences[place]) : ""
   );
   const shared = (edge, phrase, number) => make(
     "p", "", make("span", "note", say(phrase, { number, weight: edge.weight.toFixed(2) })), " ",
     ...edge.shared.flatMap((word) => [make("span", "word", word), " "])
   );
   if (!selection) {
-    const leaders = [...graph.nodes].sort((a, b) => score(b) - score(a)).slice(0, 3);
-    return [make("p", "note", say("tap")), ...leaders.map(quote)];
+    const order = isFinal ? (a, b) => sentences[a].rank - sentences[b].rank : (a, b) => score(b) - score(a);
+    return [make("p", "note", say("tap")), ...[...graph.nodes].sort(order).slice(0, 3).map(quote)];
   }
   if (selection.edge !== undefined) {
     return [shared(edges[0], "shared"), quote(edges[0].first), quote(edges[0].second)];
