@@ -64,9 +64,7 @@ def test_a_song_is_learnt_by_heart_kept_private_and_downloaded(visit, seqlab, tm
 
     stranger = settled(visit(tab="next", model="my-model"), "next")
     expect(stranger.get_by_text("Your model")).to_be_hidden()
-    page.evaluate(
-        "Object.keys(localStorage).forEach((key) => key.endsWith('done:train') && (localStorage[key] = 'gone'))"
-    )
+    page.evaluate("localStorage.setItem(`seqlab:${location.pathname}done:train`, 'long gone')")
     page.goto(page.url.partition("?")[0] + "?tab=next&model=my-model")
     expect(own.get_by_role("alert")).to_contain_text("Train it again")
 
@@ -133,9 +131,7 @@ def test_a_long_table_shows_progress_and_keeps_its_rows_when_stopped(visit, tmp_
 
 
 def verse(animal):
-    return "\n".join(
-        f"we saw {animal} number {n} today" for n in ["one", "two", "six", "ten", "five"]
-    )
+    return "\n".join(f"we saw {animal} number {n} today" for n in ["one", "two", "six", "ten"])
 
 
 def train(form, text):
@@ -169,9 +165,7 @@ def test_a_model_that_finishes_out_of_sight_reaches_next_word(visit):
     for animal in ("cats", "dogs"):
         page.locator("#train-button").click()
         train(form := settled(page, "train"), verse(animal))
-        page.wait_for_function(
-            "Object.keys(localStorage).some((key) => key.endsWith('running:train') && localStorage[key])"
-        )
+        page.wait_for_function("localStorage.getItem(`seqlab:${location.pathname}running:train`)")
         page.locator("#next-button").click()
         if animal == "cats":
             page.reload()  # so that the Train tab is never even shown
