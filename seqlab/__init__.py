@@ -10,5 +10,6 @@ Bad input raises `seqlab.Refusal`.
 from core.errors import Refusal
 from seqlab.model import Model, load
 from seqlab.textrank import extract
+from seqlab.training import evaluate, train
 
-__all__ = ["Model", "Refusal", "extract", "load"]
+__all__ = ["Model", "Refusal", "evaluate", "extract", "load", "train"]

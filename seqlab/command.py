@@ -1,7 +1,6 @@
 """The `seqlab` command: it parses, calls core and prints. Slow imports wait until needed."""
 
 import json
-import shlex
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,6 +9,7 @@ from typing import Annotated, Literal
 import typer
 from typer import Argument, Option
 
+import seqlab
 from core.engines import runtime
 from core.errors import Refusal
 from core.tasks import options
@@ -51,6 +51,7 @@ command.command("extract")(task_command("extract", options.ExtractOptions, None)
 
 @command.command()
 def train(
+    context: typer.Context,
     recipe: Annotated[str, Argument(help="my-lyrics, my-lines, a model's name, or a TOML file.")],
     out: Annotated[Path, Option(help="The model folder to make.")],
     data: Annotated[Path | None, Option(exists=True, help=DATA_HELP)] = None,
@@ -68,26 +69,17 @@ def train(
 ) -> None:
     """Train a model. After an interruption, the same command resumes."""
     from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
 
-    from core.training.recipe import load_recipe
-    from core.training.train import train
-
-    loaded = load_recipe(recipe).adjusted(epochs, seed, all_rows, source_column, target_column)
-    out = out.resolve()
-    # The card gets last names only, so that sharing a model tells nothing of its maker's folders.
-    words = ["seqlab", "train", Path(recipe).name]
-    flags: dict[str, object] = {
-        "--data": data.resolve().name if data else "DATA",
-        "--out": out.name,
-    }
-    flags |= {"--source-column": source_column, "--target-column": target_column}
-    flags |= {"--epochs": epochs, "--seed": seed, "--all-rows": all_rows, "--bfloat16": bfloat16}
-    for flag, value in flags.items():
-        if value is not None and value is not False:
-            words += [flag] if value is True else [flag, str(value)]
-    runtime.tune_for_training(bfloat16)
     console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
-    train(loaded, data, out, shlex.join(words), console, overwrite, restart, stop_after, bfloat16)
+    columns = ("{task.description}", BarColumn(), TaskProgressColumn(), TimeRemainingColumn())
+    with Progress(*columns, console=console, transient=True) as progress:
+        bar = progress.add_task("Working", total=1)
+
+        def show(done: float, loss: float) -> None:
+            progress.update(bar, completed=done, description=f"Loss {loss:.3f}")
+
+        seqlab.train(**context.params, say=console.print, on_batch=show)
 
 
 @command.command()
@@ -99,14 +91,8 @@ def evaluate(
 ) -> None:
     """Measure a model beside simple baselines."""
     from core.models.card import figure_tables
-    from core.models.folder import read_manifest
-    from core.models.library import find_folder
-    from core.models.model import Model
-    from core.training.evaluate import evaluate
-    from core.training.train import recipe_of
 
-    folder = find_folder(model)
-    figures = evaluate(Model.load(folder), recipe_of(read_manifest(folder)), data, split)
+    figures = seqlab.evaluate(model, data=data, split=split)
     print("\n".join(f.model_dump_json() for f in figures) if as_json else figure_tables(figures))
 
 
@@ -130,17 +116,17 @@ def models(models: ExtraModels = None, as_json: Json = False) -> None:
 
 @command.command()
 def check(
-    device: Annotated[str, Option(help="CPU:1 tries the check out without a GPU.")] = "GPU:0",
+    device: Annotated[str | None, Option(help="Such as GPU:0; else the best there is.")] = None,
 ) -> None:
-    """Compare the answers and times on a GPU with those on the CPU."""
-    from core.tasks.device_check import compare_with_cpu
+    """Compare TensorFlow's answers and times, on a GPU or a CPU, with NumPy's."""
+    from core.tasks.device_check import compare_engines
 
     agree = True
-    for comparison in compare_with_cpu(device.upper()):
+    for comparison in compare_engines(device and device.upper()):
         print(comparison, flush=True)
         agree &= comparison.agrees
     if not agree:
-        raise Refusal("The two devices do not agree.")
+        raise Refusal("The two engines do not agree.")
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

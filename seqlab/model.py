@@ -3,7 +3,6 @@
 import os
 from typing import TypeVar
 
-from core.errors import attempt
 from core.models import model as loaded
 from core.models.library import find_folder, for_task
 from core.tasks import next_word
@@ -27,14 +26,10 @@ class Model:
             TranslateOptions, lambda t, o: rewrite_all(for_task(model, "translate"), t, o)
         )
         self.next = Call(
-            NextOptions,
-            lambda ts, o: [
-                attempt(next_word.next_words, for_task(model, "next"), t, o) for t in ts
-            ],
+            NextOptions, lambda t, o: next_word.next_words_all(for_task(model, "next"), t, o)
         )
         self.generate = Call(
-            GenerateOptions,
-            lambda ts, o: [attempt(next_word.generate, for_task(model, "next"), t, o) for t in ts],
+            GenerateOptions, lambda t, o: next_word.generate_all(for_task(model, "next"), t, o)
         )
 
 

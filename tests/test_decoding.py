@@ -6,9 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.decoding.consensus import consensus
-from core.decoding.rules import Rules
-from core.decoding.search import Hypothesis, Search, Step, Trace, decode
-from core.decoding.strategies import Beam, Greedy, Sampling, best
+from core.decoding.rules import Rules, never, no_repeat, no_short_line, not_after
+from core.decoding.search import Hypothesis, Search, Trace, decode
+from core.decoding.steps import State, Step
+from core.decoding.strategies import Beam, Greedy, Sampling, best, nucleus, with_temperature
 
 LETTERS = ".abc"  # the dot ends a line
 END = 0
@@ -30,18 +31,27 @@ tables = st.integers(0, 10**6).map(
 def run(table, searches):
     def advance(tokens, state):
         # The state carries each row's text, so that a wrong reordering shows.
-        texts = np.array([text + LETTERS[t] for text, t in zip(state[0], tokens, strict=True)])
+        texts = np.array(
+            [text + LETTERS[t] for text, t in zip(state.carried[0], tokens[:, 0], strict=True)]
+        )
         marks = np.array([[int(text, 36) if "." not in text else 0] for text in texts], float)
-        return Step(np.array([table[text[-1]] for text in texts], np.float32), [texts], marks)
+        return Step(
+            np.array([table[text[-1]] for text in texts], np.float32), State((), (texts,)), marks
+        )
 
     rows = len(searches)
-    first = np.array([table["^"]] * rows, np.float32), [np.array([""] * rows)], np.zeros((rows, 1))
+    first = (
+        np.array([table["^"]] * rows, np.float32),
+        State((), (np.array([""] * rows),)),
+        np.zeros((rows, 1)),
+    )
     decode(advance, Step(*first), searches)
     return searches
 
 
-def new_search(strategy, trace=None, **rules):
-    return Search(strategy, Rules(END, **{"max_words": 6} | rules), trace)
+def new_search(strategy, trace=None, max_words=6, min_words=1, rules=(), **more):
+    rules = [no_short_line(END, min_words), *rules]
+    return Search(strategy, Rules(END, max_words, rules, **more), trace)
 
 
 def search(table, strategy, length_penalty=0.0, **rules):
@@ -87,7 +97,7 @@ def test_each_beam_keeps_its_own_state(table, width):
 @given(tables, st.integers(0, 99))
 def test_probabilities_are_the_models_own_whatever_is_forbidden(table, seed):
     for strategy in (Greedy(), Beam(3), sampler(seed, temperature=2, top_k=2)):
-        for found in search(table, strategy, banned=[1], min_words=2):
+        for found in search(table, strategy, rules=[never([1])], min_words=2):
             text = spell(found)
             own = [
                 table[last][token] for last, token in zip("^" + text, found.tokens, strict=False)
@@ -99,7 +109,9 @@ def test_probabilities_are_the_models_own_whatever_is_forbidden(table, seed):
 @given(tables, st.integers(1, 30), st.integers(0, 99))
 def test_many_lines_hold_exactly_the_words_asked_for(table, words, seed):
     for strategy in (Greedy(), Beam(3), sampler(seed)):
-        text = spell(search(table, strategy, max_words=words, many_lines=True, no_repeat=2)[0])
+        text = spell(
+            search(table, strategy, max_words=words, many_lines=True, rules=[no_repeat(2, 3)])[0]
+        )
         assert len(text.replace(".", "")) == words
         assert ".." not in text
 
@@ -120,9 +132,9 @@ def test_consensus_prefers_the_typical_answer_to_the_likeliest():
 def test_no_repeat_breaks_a_loop():
     loop = TRAP | {"a": [0.05, 0.05, 0.8, 0.1], "b": [0.05, 0.8, 0.05, 0.1]}
     assert spell(search(loop, Greedy())[0]) == "ababab"
-    assert spell(search(loop, Greedy(), no_repeat=2)[0]) == "abac."
+    assert spell(search(loop, Greedy(), rules=[no_repeat(2, 3)])[0]) == "abac."
     stutter = TRAP | {"a": [0.1, 0.7, 0.2, 0.0]}
-    assert spell(search(stutter, Greedy(), no_repeat=3)[0]) == "ab."
+    assert spell(search(stutter, Greedy(), rules=[no_repeat(3, 3)])[0]) == "ab."
 
 
 def test_sampling_follows_the_probabilities():
@@ -168,20 +180,27 @@ def test_a_trace_holds_the_branches_that_a_beam_dropped():
 
 @given(st.integers(0, 10**6), st.integers(1, 700))
 def test_the_shortcut_to_the_best_finds_what_sorting_does(seed, count):
-    chances = np.random.default_rng(seed).integers(0, 900, (2, 600)).astype("float32")
-    by_sorting = np.argsort(-chances.ravel(), kind="stable")[:count]
-    assert best(chances, count).tolist() == by_sorting.tolist()
+    probabilities = np.random.default_rng(seed).integers(0, 900, (2, 600)).astype("float32")
+    by_sorting = np.argsort(-probabilities.ravel(), kind="stable")[:count]
+    assert best(probabilities, count).tolist() == by_sorting.tolist()
 
 
 @given(tables, st.integers(0, 99))
 def test_no_hostile_word_follows_a_group_in_its_line(table, seed):
-    rules = {"many_lines": True, "max_words": 12, "groups": frozenset({1}), "hostile": [2]}
+    rules = {"many_lines": True, "max_words": 12, "rules": [not_after(frozenset({1}), [2], END)]}
     for strategy in (Greedy(), Beam(3), Sampling(np.random.default_rng(seed), 2, 0, 1)):
         text = "".join(LETTERS[token] for token in search(table, strategy, **rules)[0].tokens)
         assert all("b" not in line.partition("a")[2] for line in text.split("."))
 
 
 def test_a_hostile_word_is_free_again_on_the_next_line():
-    rules = Rules(END, 9, prefix=(1,), groups=frozenset({1}), hostile=[2])
-    assert 2 in rules.forbidden((3,), 4)
-    assert 2 not in rules.forbidden((3, END, 3), 4)
+    rules = Rules(END, 9, [not_after(frozenset({1}), [2], END)], prefix=(1,))
+    assert 2 in rules.forbidden((3,))
+    assert 2 not in rules.forbidden((3, END, 3))
+
+
+def test_temperature_divides_the_logits_and_the_nucleus_is_the_fewest_that_add_up():
+    probabilities = np.array([0.5, 0.3, 0.2])
+    weights = np.exp(np.log(probabilities) / 2)
+    assert with_temperature(probabilities, 2) == pytest.approx(weights / weights.sum())
+    assert [len(nucleus(probabilities, p)) for p in (0, 0.5, 0.51, 1)] == [1, 1, 2, 3]

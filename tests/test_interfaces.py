@@ -146,9 +146,11 @@ def test_a_book_gets_the_same_answer_from_its_own_process(client):
     )
 
 
-def test_weights_go_to_the_device_that_is_asked_for_and_answer_alike():
+def test_weights_go_to_the_device_that_is_asked_for_and_answer_alike(library):
     lines = run_apart("check", "--device", "CPU:1").stdout.decode().splitlines()
-    assert len(lines) == 4 and all("same words" in line and "; CPU:1 " in line for line in lines)
+    assert len(lines) == len(library.folders) and all(
+        "same words" in line and "; CPU:1 " in line for line in lines
+    )
 
 
 def test_the_check_says_when_there_is_no_such_device(seqlab):

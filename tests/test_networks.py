@@ -1,17 +1,21 @@
-"""Tiny untrained networks: decoding must compute what training does."""
+"""Tiny untrained networks: decoding computes what training does, on every engine."""
 
 import numpy as np
 import pytest
+from autograd import grad
 
-from core.engines import runtime  # isort: skip
-import keras
-
+from core.decoding.steps import column
+from core.engines.autograd_engine import Autograd
+from core.engines.numpy_engine import NUMPY
 from core.models.spec import ModelSpec, RecurrentSpec
-from core.networks.build import build_network, named_weights
-from core.networks.cells import Recurrent
-from core.networks.stepper import Stepper
-from core.text.vocabulary import END, PAD, START
-from core.training.learner import Learner
+from core.networks.build import Blueprint
+from core.networks.recurrent import Recurrent
+from core.networks.stepper import NetworkStepper
+from core.networks.weights import Weights
+from core.text.vocabulary import END, PAD, START, padded
+from core.training.examples import Examples
+from core.training.learner import Assignment
+from core.training.loss import Loss
 from core.training.recipe import TrainingSpec, load_recipe
 
 WORDS = 12
@@ -20,6 +24,7 @@ LANGUAGE = {"kind": "language-model", "layers": [5, 6], "recurrent_dropout": 0.3
 PLAIN = {"kind": "encoder-decoder", "encoder": [6, 6], "decoder": [6]}
 TWO_WAY = {"kind": "encoder-decoder", "encoder": [3], "decoder": [6, 5], "bidirectional": True}
 NETWORKS = {
+    "rnn": LANGUAGE | {"cell": "rnn", "hidden": 3, "activation": "gelu"},
     "lstm": LANGUAGE | {"cell": "lstm", "tied": True},
     "gru": LANGUAGE | {"cell": "gru"},
     "no attention": PLAIN | {"cell": "gru", "hidden": 7, "activation": "swish"},
@@ -29,120 +34,142 @@ NETWORKS = {
 }
 
 
+class Case:
+    """A network with random weights, and a source and a target that suit it."""
+
+    def __init__(self, network):
+        network = network | {"embedding": 4, "dropout": 0.3}
+        spec = ModelSpec(task="next", description="", target=TEXT, network=network)
+        self.blueprint, rng = Blueprint(spec.network, WORDS, WORDS), np.random.default_rng(0)
+        self.weights = {
+            name: rng.normal(0, 0.7, weight.shape).astype("float32")
+            for name, weight in self.blueprint.new_weights(0).items()
+        }
+        self.network = self.blueprint.build(NUMPY, self.weights)
+        self.stepper = NetworkStepper(self.network)
+        last = WORDS if spec.copies else 9  # an id that only the pointer can produce
+        self.source, self.target = [5, last, 7, 5], [START, 5, last, 8, END]
+        self.batch = Examples.of([(self.source, self.target), ([6] * 7, [START] + [6] * 6)])
+
+    def first_step(self, *sources, stepper=None):
+        stepper = stepper or self.stepper
+        return stepper.advance(column([START] * len(sources)), stepper.start(padded(sources)))
+
+    def trained(self, sources, targets):
+        return np.exp(-Loss().of_words(self.network, padded(sources), padded(targets)))
+
+
 @pytest.fixture(scope="module", params=NETWORKS)
 def case(request):
-    """A learner and a stepper on one network, with a source and a target that suit it."""
-    network = NETWORKS[request.param] | {"embedding": 4, "dropout": 0.3}
-    spec = ModelSpec(task="next", description="", target=TEXT, network=network)
-    built = build_network(spec, WORDS, WORDS)
-    chance = np.random.default_rng(0)
-    for weight in built.trainable_weights:
-        weight.assign(chance.normal(size=weight.shape))
-    training = TrainingSpec(stages=[{"epochs": 1}], optimizer="adam", batch_size=1)
-    last = WORDS if spec.copies else 9  # an id that only the pointer can produce
-    return Learner(built, training, 1), Stepper(built), [5, last, 7, 5], [START, 5, last, 8, END]
+    return Case(NETWORKS[request.param])
 
 
-def trained_probabilities(learner, sources, targets):
-    return np.exp(-learner((np.array(sources, "int32"), np.array(targets, "int32"))))
-
-
-def test_step_by_step_decoding_gives_the_training_graphs_probabilities(case):
-    learner, stepper, source, target = case
-    (advance, step), decoded = stepper.start([source]), []
-    for token in target[1:]:
+def test_step_by_step_decoding_gives_the_probabilities_of_training(case):
+    step, decoded = case.first_step(case.source), []
+    for token in case.target[1:]:
         assert step.probabilities.sum() == pytest.approx(1, abs=1e-5)
         decoded.append(step.probabilities[0, token])
-        step = advance([token], step.state)
-    assert decoded == pytest.approx(trained_probabilities(learner, [source], [target])[0], rel=1e-3)
+        step = case.stepper.advance(column([token]), step.state)
+    assert decoded == pytest.approx(case.trained([case.source], [case.target])[0], rel=1e-3)
 
 
 def test_padding_changes_nothing(case):
-    learner, stepper, source, target = case
-    alone = trained_probabilities(learner, [source], [target])[0]
-    padded = trained_probabilities(
-        learner, [source + [PAD] * 3, [6] * 7], [target + [PAD] * 2, [6] * 7]
-    )
-    assert padded[0] == pytest.approx([*alone, 1, 1], rel=1e-3)
-    short, long = stepper.start([source])[1], stepper.start([source + [PAD] * 3])[1]
+    alone = case.trained([case.source], [case.target])[0]
+    together = case.trained([case.source, [6] * 7], [case.target, [6] * 7])[0]
+    assert together == pytest.approx([*alone, 1, 1], rel=1e-3)
+    short, long = case.first_step(case.source), case.first_step(case.source + [PAD] * 3)
     assert long.probabilities == pytest.approx(short.probabilities, abs=1e-5)
     assert long.attention is None or long.attention[0, 4:].max() == 0
 
 
-def test_beams_of_unequal_width_each_read_their_own_source(case):
-    _, stepper, source, _ = case
-    sources, owners, tokens = [source, [6, 8], [7]], [0, 0, 0, 2], [5, 6, 7, 8]
-    advance, step = stepper.start(sources)
-    together = advance(tokens, [part[owners] for part in step.state]).probabilities
-    for row, owner, token in zip(together, owners, tokens, strict=True):
-        advance, step = stepper.start([sources[owner]])
-        [alone] = advance([token], step.state).probabilities
-        assert row[: len(alone)] == pytest.approx(alone, abs=1e-5)
-        assert not row[len(alone) :].any()
+def test_each_row_of_a_beam_reads_its_own_source(case):
+    sources, rows, tokens = [case.source, [6, 8], [7]], [0, 0, 2, 2], [5, 6, 7, 8]
+    state = case.first_step(*sources).state.of_sources([0, 2]).of_rows(rows)
+    together = case.stepper.advance(column(tokens), state).probabilities
+    for found, row, token in zip(together, rows, tokens, strict=True):
+        state = case.first_step(sources[row]).state
+        [alone] = case.stepper.advance(column([token]), state).probabilities
+        assert found[: len(alone)] == pytest.approx(alone, abs=1e-5)
 
 
 def test_the_gates_on_show_are_those_that_make_the_state(case):
-    learner, stepper, *_ = case
-    embed, layer = learner.network.first_layer()
-    outputs, _ = layer.run(embed(np.array([[5, 7, 6]])), layer.blank_state(1), training=False)
-    seen = stepper.look_inside([5, 7, 6])
-    assert seen["output"] == pytest.approx(np.array(outputs[0]), abs=1e-5)
-    if "memory" in seen:
-        remade = seen["show"][2] * np.tanh(seen["memory"][2])
+    seen = {k: v[0] for k, v in case.network.look_inside(np.array([[5, 7, 6]])).items()}
+    before, after = seen["hidden_state"][1:]
+    if "cell_state" in seen:
+        kept, new = seen["forget_gate"][2] * seen["cell_state"][1], seen["candidate"][2]
+        remade = seen["output_gate"][2] * np.tanh(kept + seen["input_gate"][2] * new)
+    elif "update_gate" in seen:
+        update = seen["update_gate"][2]
+        remade = update * before + (1 - update) * seen["candidate"][2]
     else:
-        remade = seen["keep"][2] * seen["output"][1] + (1 - seen["keep"][2]) * seen["candidate"][2]
-    assert remade == pytest.approx(seen["output"][2], abs=1e-5)
+        layer = case.network.stack[0]
+        from_word = seen["embedding"][2] @ layer.to_gates.kernel + layer.to_gates.bias
+        remade = np.tanh(from_word + before @ layer.cell.recurrent_kernel)
+    assert remade == pytest.approx(after, abs=1e-5)
 
 
-def test_every_weight_has_a_name_to_be_saved_under(case):
-    network = case[0].network
-    assert set(map(id, named_weights(network).values())) == set(map(id, network.trainable_weights))
+def test_autograds_gradient_is_the_slope_of_the_loss(case):
+    def loss(weights, xp):
+        network = case.blueprint.build(xp, weights)
+        return xp.sum(Loss(0.1).of_words(network, case.batch.source, case.batch.target))
+
+    exact = {name: weight.astype(float) for name, weight in case.weights.items()}
+    gradient, rng = grad(loss)(exact, Autograd()), np.random.default_rng(1)
+    for name, weight in exact.items():
+        nudge = 1e-5 * rng.normal(size=weight.shape)
+        up, down = (loss(exact | {name: weight + step}, Autograd()) for step in (nudge, -nudge))
+        assert (up - down) / 2 == pytest.approx((gradient[name] * nudge).sum(), 1e-3, 1e-10), name
 
 
-@pytest.mark.parametrize("cell", ["lstm", "gru"])
+def test_tensorflow_gives_numpys_probabilities_for_any_length_from_one_trace(case):
+    from core.engines.tensorflow_devices import stepper_on
+
+    other = stepper_on("CPU:0", case.blueprint, case.weights)
+    for sources in ([case.source], [[6] * 9, case.source, [7]]):
+        ours, theirs = case.first_step(*sources), case.first_step(*sources, stepper=other)
+        tokens = np.array([[5, 6, 7]] * len(sources), np.int32)
+        ours, theirs = case.stepper.advance(tokens, ours.state), other.advance(tokens, theirs.state)
+        assert theirs.probabilities == pytest.approx(ours.probabilities, abs=1e-5)
+
+
+@pytest.mark.parametrize("name", ["lstm", "pointer"])
+def test_keras_and_autograd_learn_alike(name):
+    from core.training.autograd_learner import AutogradLearner
+    from core.training.keras_learner import KerasLearner
+
+    case = Case(NETWORKS[name])
+    steady = case.blueprint.spec.model_copy(update={"dropout": 0, "recurrent_dropout": 0})
+    spec = TrainingSpec(stages=[{"epochs": 1}], optimizer="adam", batch_size=2, clip_norm=0.5)
+    assignment = Assignment(Blueprint(steady, WORDS, WORDS), case.weights, Loss(0.1), spec, 5)
+    learners = KerasLearner(assignment), AutogradLearner(assignment)
+    theirs, ours = ([each.learn(case.batch, 0.02) for _ in range(5)] for each in learners)
+    assert ours == pytest.approx(theirs, rel=1e-3) and ours[-1] < ours[0]
+    assert {weight.dtype.name for weight in learners[1].learnt().values()} == {"float32"}
+
+
+@pytest.mark.parametrize("cell", ["lstm", "gru", "rnn"])
 def test_our_cells_compute_what_keras_does(cell):
-    chance = np.random.default_rng(0)
-    inputs = chance.normal(size=(2, 5, 4)).astype("float32")
-    ours = Recurrent(RecurrentSpec(cell=cell, embedding=4), 3)
-    ours.run(inputs, ours.blank_state(2), training=False)
-    ours.set_weights([chance.normal(size=weight.shape) for weight in ours.weights])
-    named = {name.split(".")[-1]: weight.numpy() for name, weight in named_weights(ours).items()}
+    from core.engines.keras_engine import keras
+
+    rng, named = np.random.default_rng(0), {}
+    inputs = rng.normal(size=(2, 5, 4)).astype("float32")
+    ours = Recurrent(NUMPY, Weights(named, rng), RecurrentSpec(cell=cell, embedding=4), 4, 3)
+    for weight in named.values():
+        weight[:] = rng.normal(size=weight.shape)
+    theirs, bias = keras.layers.SimpleRNN, named["to_gates.bias"]
     if cell == "lstm":
-        theirs, bias = keras.layers.LSTM, named["bias"] + np.repeat([0, 1, 0, 0], 3)
-    else:
-        theirs, bias = keras.layers.GRU, np.stack([named["bias"], named["recurrent_bias"]])
+        theirs, bias = keras.layers.LSTM, bias + np.repeat([0, 1, 0, 0], 3)
+    elif cell == "gru":
+        theirs, bias = keras.layers.GRU, np.stack([bias, named["recurrent_bias"]])
     layer = theirs(3, return_sequences=True)
     layer.build(inputs.shape)
-    layer.set_weights([named["kernel"], named["recurrent_kernel"], bias])
-    outputs, _ = ours.run(inputs, ours.blank_state(2), training=False)
-    assert np.array(outputs) == pytest.approx(np.array(layer(inputs)), abs=1e-5)
+    layer.set_weights([named["to_gates.kernel"], named["recurrent_kernel"], bias])
+    assert ours(inputs, ours.blank_state(2))[0] == pytest.approx(np.array(layer(inputs)), abs=1e-5)
 
 
 @pytest.mark.parametrize(
     ("name", "parameters"), [("reviews-classic", 4_145_360), ("reviews-no-attention", 3_633_104)]
 )
 def test_the_textbook_summarizers_have_their_published_sizes(name, parameters):
-    assert build_network(load_recipe(name), 8000, 2000).count_params() == parameters
-
-
-@pytest.mark.parametrize("is_lasting", [True, False])
-def test_a_step_is_traced_once_for_every_length(is_lasting):
-    traces = []
-
-    def double(ids):
-        traces.append(ids.shape)
-        return [2 * ids]
-
-    step = runtime.compile_function(double, [((None,), "int32")], "CPU:0", is_lasting)
-    assert [np.sum(step(np.ones(n, np.int32))[0]) for n in (1, 4, 9)] == [2, 8, 18]
-    assert len(traces) == 1
-
-
-def test_a_network_in_training_is_decoded_with_its_latest_weights():
-    spec = ModelSpec(
-        task="next", description="", target=TEXT, network=LANGUAGE | {"cell": "gru", "embedding": 4}
-    )
-    network = build_network(spec, WORDS, WORDS)
-    stepper = Stepper(network, is_lasting=False)
-    network.scorer.untied.bias.assign(20 * np.eye(WORDS)[7])
-    assert stepper.start()[1].probabilities[0, 7] > 0.99
+    weights = Blueprint(load_recipe(name).network, 8000, 2000).new_weights(0)
+    assert sum(weight.size for weight in weights.values()) == parameters

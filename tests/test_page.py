@@ -147,10 +147,10 @@ def test_every_strategy_writes_what_the_command_would(visit, library):
 def test_gates_comparisons_and_memorized_words(visit, library):
     form = settled(visit(tab="next", text="The Disease", open="cell compare"), "next")
     model = library.load("headlines-lstm", None)
-    forget = look_inside(model, model.source.read("The Disease")).values["forget"]
+    forget = look_inside(model, model.source.read("The Disease")).values["forget_gate"]
     expect(form.locator(".gate img")).to_have_count(5)
     means = [f"{row.mean():.2f}" for row in forget]
-    expect(form.locator("[data-gate=forget] .means span")).to_have_text(means)
+    expect(form.locator("[data-gate=forget_gate] .means span")).to_have_text(means)
     kinds = ("lstm", "gru", "classic")
     written = [generate(library.load(f"headlines-{k}", None), "The Disease") for k in kinds]
     expect(form.locator(".sides").nth(1).locator(".said")).to_have_text([w.output for w in written])

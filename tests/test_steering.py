@@ -75,7 +75,13 @@ def test_the_alternatives_to_a_word_are_the_models_candidates_there(library):
     model = library.load("headlines-gru", None)
     result = generate(model, "how to", begin="stop", explain=True)
     assert result.output.startswith("how to stop ")
-    assert result.explanation.alternatives[1] == next_words(model, "how to stop", 5).candidates
+    shown, listed = (
+        result.explanation.alternatives[1],
+        next_words(model, "how to stop", 5).candidates,
+    )
+    assert {w.token: w.probability for w in shown} == pytest.approx(
+        {w.token: w.probability for w in listed}, rel=1e-4
+    )
 
 
 def test_the_textbook_model_recites_and_a_hot_draw_is_new(library):

@@ -131,13 +131,13 @@ def test_a_student_learns_from_an_ensemble_and_resumes_exactly(
     max(work.glob("lessons/*.npz")).unlink()
     assert seqlab(*command, tmp_path / "broken")[2].count("The teacher has written") == 1
     assert "The teacher has written" not in seqlab(*command, tmp_path / "whole")[2]
-    whole, resumed = (tmp_path / name / "weights.safetensors" for name in ("whole", "broken"))
+    whole, resumed = (tmp_path / name / "weights.npz" for name in ("whole", "broken"))
     assert whole.read_bytes() == resumed.read_bytes()
     for line in SONG:
         assert seqlab("generate", line.split()[0], "--model", whole.parent, "--words", 3)[1] == (
             line + "\n"
         )
-    assert read_manifest(whole.parent).run["teacher_seconds"] > 0
+    assert read_manifest(whole.parent).run.teacher_seconds > 0
     assert "Its teacher" in (whole.parent / "README.md").read_text()
 
 

@@ -14,11 +14,10 @@ from core.models.folder import read_manifest
 from core.tasks import metrics
 from core.training import fit
 from core.training.baselines import ngram_guesser
-from core.training.recipe import RECIPES, load_recipe
-from core.training.tones import learn_tone
-from core.training.train import recipe_of
-from core.training.votes import learn_votes
+from core.training.recipe import RECIPES, load_recipe, recipe_of
 from core.training.word_vectors import word_vectors
+from core.verdicts.learn_votes import learn_votes
+from core.verdicts.tones import learn_tone
 
 FORMAT_1 = Path(__file__).parent / "format-1"
 SONG = ["red fox runs home", "blue bird sings loud", "old dog sleeps late", "green frog jumps high"]
@@ -61,31 +60,29 @@ def test_a_language_model_trains_saves_loads_and_recites(seqlab, song, tmp_path)
 
     assert "## Licence" not in (out / "README.md").read_text()
 
-    before = (out / "weights.safetensors").read_bytes()
+    before = (out / "weights.npz").read_bytes()
     assert "--overwrite" in seqlab(*song, out)[2]
     assert seqlab(*song, out, "--overwrite", "--seed", 1, "--epochs", 1)[0] == 0
-    assert (out / "weights.safetensors").read_bytes() != before
+    assert (out / "weights.npz").read_bytes() != before
 
 
 def test_an_interrupted_run_resumes_to_the_very_same_weights(seqlab, song, tmp_path, monkeypatch):
     assert seqlab(*song, tmp_path / "whole", "--epochs", 6)[0] == 0
-    save = fit._save
+    save = fit.Fit._save
 
-    def interrupt_fourth(learner, history, path):
-        if len(history) == 4:
+    def interrupt_fourth(run, path):
+        if len(run.history) == 4:
             raise KeyboardInterrupt
-        save(learner, history, path)
+        save(run, path)
 
     with monkeypatch.context() as patch:
-        patch.setattr(fit, "_save", interrupt_fourth)
+        patch.setattr(fit.Fit, "_save", interrupt_fourth)
         assert seqlab(*song, tmp_path / "broken", "--epochs", 6)[0] != 0
     assert not (tmp_path / "broken").exists()
     assert "recipe has changed" in seqlab(*song, tmp_path / "broken", "--epochs", 7)[2]
     messages = seqlab(*song, tmp_path / "broken", "--epochs", 6)[2]
     assert "Epoch 4" in messages and "Epoch 3" not in messages
-    whole, resumed = (
-        (tmp_path / n / "weights.safetensors").read_bytes() for n in ("whole", "broken")
-    )
+    whole, resumed = ((tmp_path / n / "weights.npz").read_bytes() for n in ("whole", "broken"))
     assert whole == resumed
 
 
@@ -151,7 +148,7 @@ def test_a_kill_while_saving_leaves_a_whole_model(seqlab, song, tmp_path, monkey
         assert seqlab(*command)[0] != 0
     assert seqlab("next", "blue", "--model", tmp_path / "mine")[0] == 0
     assert seqlab(*command)[0] == 0
-    assert len(read_manifest(tmp_path / "mine").run["history"]) == 1
+    assert len(read_manifest(tmp_path / "mine").run.history) == 1
 
 
 @pytest.mark.parametrize("case", json.loads((FORMAT_1 / "answers.json").read_bytes()), ids=str)
@@ -196,7 +193,7 @@ def test_a_mistake_in_a_recipe_is_named(seqlab, song, tmp_path, content, message
             "weights.safetensors is missing, cut short",
         ),
         ("target.json", lambda data: data[:50], "vocabulary is missing, cut short"),
-        ("model.json", lambda data: data.replace(b'version": 1', b'version": 2'), "Upgrade SeqLab"),
+        ("model.json", lambda data: data.replace(b'version": 1', b'version": 3'), "Upgrade SeqLab"),
     ],
 )
 def test_a_damaged_model_gets_its_cause_named(seqlab, library, tmp_path, file, damage, message):
@@ -211,7 +208,7 @@ def test_every_shipped_model_has_the_recipe_that_made_it(library):
     recipes = {path.stem.removesuffix("-taught") for path in RECIPES.glob("*.toml")}
     assert set(manifests) == recipes - {"my-lyrics", "my-lines"}
     for manifest in manifests.values():
-        assert recipe_of(manifest) == load_recipe(manifest.run["command"].split()[2])
+        assert recipe_of(manifest) == load_recipe(manifest.run.command.split()[2])
 
 
 def test_words_vote_as_the_stars_taught_them():

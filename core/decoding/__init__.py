@@ -1,1 +1,1 @@
-"""Greedy, sampling and beam search over one `step` interface. Nothing here knows Keras."""
+"""Greedy, sampling and beam search over one step protocol. Nothing here knows a network."""

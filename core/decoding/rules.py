@@ -1,40 +1,56 @@
-"""Which tokens may come next, and when an answer is complete."""
+"""Which tokens may not come next. Each rule is a function from the tokens so far to those."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
 
-Tokens = tuple[int, ...]
+from core.decoding.steps import Tokens
+
+Rule = Callable[[Tokens], Collection[int]]
+
+
+def never(banned: Collection[int]) -> Rule:
+    return lambda tokens: banned
+
+
+def no_short_line(end: int, min_words: int) -> Rule:
+    return lambda tokens: [end] if len(last_line(tokens, end)) < min_words else []
+
+
+def no_repeat(run: int, choices: int) -> Rule:
+    """No run of this many tokens comes twice, nor any token twice running."""
+
+    def forbidden(tokens: Tokens) -> Collection[int]:
+        lead = run - 1
+        latest = tokens[len(tokens) - lead :]
+        repeats = {tokens[i] for i in range(lead, len(tokens)) if tokens[i - lead : i] == latest}
+        repeats.update(tokens[-1:])
+        return repeats if len(repeats) < choices else []  # a tiny vocabulary can run out of words
+
+    return forbidden
+
+
+def not_after(first: frozenset[int], later: Collection[int], end: int) -> Rule:
+    """Once a line has one of `first`, it gets none of `later`."""
+    return lambda tokens: [] if first.isdisjoint(last_line(tokens, end)) else later
+
+
+def last_line(tokens: Tokens, end: int) -> Tokens:
+    return tokens[len(tokens) - tokens[::-1].index(end) :] if end in tokens else tokens
 
 
 @dataclass(frozen=True)
 class Rules:
+    """What one answer must be like."""
+
     end: int
     max_words: int
-    min_words: int = 1  # in each line
-    banned: Sequence[int] = ()
-    no_repeat: int = 0  # no run of this many tokens comes twice, nor a token twice running
+    rules: Sequence[Rule] = ()
     many_lines: bool = False  # `end` then breaks a line, and the answer goes on
     prefix: Tokens = ()  # the start of the first line, already written
     forced: Tokens = ()  # the answer begins with these, whatever the network thinks
-    groups: frozenset[int] = frozenset()  # once a line has one of these, `hostile` is banned in it
-    hostile: Sequence[int] = ()
 
-    def forbidden(self, tokens: Tokens, vocabulary_size: int) -> list[int]:
-        tokens = self.prefix + tokens
-        never = list(self.banned)
-        if len(tokens) < self.min_words or self.end in tokens[-self.min_words :]:
-            never.append(self.end)
-        if not self.groups.isdisjoint(takewhile(self.end.__ne__, reversed(tokens))):
-            never += self.hostile
-        if not self.no_repeat:
-            return never
-        lead = self.no_repeat - 1
-        latest = tokens[len(tokens) - lead :]
-        repeats = {tokens[i] for i in range(lead, len(tokens)) if tokens[i - lead : i] == latest}
-        repeats.update(tokens[-1:])
-        # A tiny vocabulary can run out of fresh words, and must then repeat one.
-        return [*never, *repeats] if len(never) + len(repeats) < vocabulary_size else never
+    def forbidden(self, tokens: Tokens) -> list[int]:
+        return [token for rule in self.rules for token in rule(self.prefix + tokens)]
 
     def is_complete(self, tokens: Tokens) -> bool:
         words = len(tokens) - tokens.count(self.end)

@@ -3,27 +3,15 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from core.decoding.rules import Rules, Tokens
-from core.decoding.strategies import Beam, Floats, Strategy
+from core.decoding.rules import Rules
+from core.decoding.steps import Floats, Ids, State, Step, Tokens, column
+from core.decoding.strategies import Beam, Strategy
 
-State = Sequence[NDArray[Any]]  # each [B, ...], one row for each hypothesis
 RUNNERS_UP = 2  # noted at each step
-
-
-class Step(NamedTuple):
-    """What a network says after reading one more token."""
-
-    probabilities: Floats  # [B, V]
-    state: State
-    attention: Floats | None = None  # [B, S]
-
-
-Advance = Callable[[Sequence[int], State], Step]
 
 
 class Hypothesis(NamedTuple):
@@ -82,15 +70,15 @@ class Search:
     def _choose(self, live: list[Hypothesis], step: Step, first_row: int) -> list[tuple[int, int]]:
         probabilities = step.probabilities[first_row : first_row + len(live)]
         so_far = np.array([hypothesis.log_probability for hypothesis in live])
-        # The chance of each longer answer [rows, V], scaled so that it does not round to zero.
-        chances = probabilities * np.exp(so_far - so_far.max(), dtype=np.float32)[:, None]
-        for row, hypothesis in zip(chances, live, strict=True):
-            row[self.rules.forbidden(hypothesis.tokens, len(row))] = 0
+        # The probability of each longer answer [rows, V], scaled so that it does not round to zero.
+        joint = probabilities * np.exp(so_far - so_far.max(), dtype=np.float32)[:, None]
+        for row, hypothesis in zip(joint, live, strict=True):
+            row[self.rules.forbidden(hypothesis.tokens)] = 0
 
         forced = self.rules.forced[len(live[0].tokens) :]
-        chosen = [(0, forced[0])] if forced else self.strategy.choose(chances, len(self.finished))
+        chosen = [(0, forced[0])] if forced else self.strategy.choose(joint, len(self.finished))
         if self.trace:
-            near = [] if forced else Beam(len(chosen) + RUNNERS_UP).choose(chances, 0)
+            near = [] if forced else Beam(len(chosen) + RUNNERS_UP).choose(joint, 0)
             self.trace.options.update(zip((h.tokens for h in live), probabilities, strict=True))
             self.trace.tried += [
                 live[row].extended(token, step, first_row + row)
@@ -102,16 +90,22 @@ class Search:
         return sorted(self.finished, key=lambda hypothesis: -hypothesis.score(length_penalty))
 
 
-def decode(advance: Advance, step: Step, searches: Sequence[Search]) -> None:
+def decode(advance: Callable[[Ids, State], Step], step: Step, searches: Sequence[Search]) -> None:
     """Go on from `step`, which has a row for each search, until every hypothesis is complete."""
+    width = 1  # the rows that each search has in `step`
     while True:
-        parents, first_row = [], 0
-        for search in searches:
-            rows = len(search.live)
-            parents += search.grow(step, first_row)
-            first_row += rows
-        searches = [search for search in searches if search.live]
-        if not searches:
+        parents = [search.grow(step, place * width) for place, search in enumerate(searches)]
+        going_on = [place for place, search in enumerate(searches) if search.live]
+        if not going_on:
             return
-        last_tokens = [hypothesis.tokens[-1] for search in searches for hypothesis in search.live]
-        step = advance(last_tokens, [part[parents] for part in step.state])
+        state = step.state if len(going_on) == len(searches) else step.state.of_sources(going_on)
+        width, rows, tokens = max(map(len, parents)), [], []
+        for place in going_on:  # a narrower beam is padded with rows that nobody reads
+            rows += _padded(parents[place], width)
+            tokens += _padded([hypothesis.tokens[-1] for hypothesis in searches[place].live], width)
+        searches = [searches[place] for place in going_on]
+        step = advance(column(tokens), state.of_rows(rows))
+
+
+def _padded(values: list[int], width: int) -> list[int]:
+    return values + values[:1] * (width - len(values))

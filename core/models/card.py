@@ -7,22 +7,21 @@ from core.models.folder import LENGTH_PLOT, LOSS_PLOT, Figure, Manifest
 
 def write_card(name: str, manifest: Manifest) -> str:
     run, card = manifest.run, manifest.recipe["card"]
-    rows = ", ".join(f"{origin} {count:,}" for origin, count in run["rows"].items())
-    dropped = ", ".join(f"{count:,} ({reason})" for reason, count in run["dropped"].items())
-    minutes = sum(epoch["seconds"] for epoch in run["history"]) / 60
-    teaching = run.get("teacher_seconds", 0) / 60
+    rows = ", ".join(f"{origin} {count:,}" for origin, count in run.rows.items())
+    dropped = ", ".join(f"{count:,} ({reason})" for reason, count in run.dropped.items())
+    teaching = (run.teacher_seconds or 0) / 60
     sections = {
         "Data": [
             f"Training rows: {rows}. Dropped: {dropped or 'none'}.",
             card["credit"],
-            f"![Lengths of the training rows]({LENGTH_PLOT})" * ("lengths" in run),
+            f"![Lengths of the training rows]({LENGTH_PLOT})" * bool(run.lengths),
         ],
         "Licence": [card["licence"]],
         "Training": [
-            f"```\n{run['command']}\n```",
-            f"{len(run['history'])} epochs in {minutes:.1f} minutes on {run['hardware']}. "
+            f"```\n{run.command}\n```",
+            f"{len(run.history)} epochs in {run.minutes:.1f} minutes on {run.hardware}. "
             + f"Its teacher took {teaching:.0f} minutes to learn and write. "
-            * ("teacher_seconds" in run)
+            * (run.teacher_seconds is not None)
             + "`model.json` holds the whole recipe and the loss of each epoch.",
             f"![Loss by epoch]({LOSS_PLOT})",
             card["method"],

@@ -1,4 +1,4 @@
-"""The model folder: model.json, vocabularies, weights.safetensors and a card. No pickle."""
+"""The model folder: model.json, vocabularies, weights and a card. No pickle."""
 
 import json
 import shutil
@@ -7,15 +7,26 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from typing_extensions import TypedDict  # the one that pydantic takes on Python 3.11
+
 from core.errors import Refusal
 from core.models.spec import ModelSpec, Section
 
-FORMAT_VERSION = 1
-MANIFEST = "model.json"
-WEIGHTS = "weights.safetensors"
-CARD = "README.md"
+FORMAT_VERSION = 2
+MANIFEST, WEIGHTS, CARD = "model.json", "weights.npz", "README.md"
+OLD_WEIGHTS, OLD_PIECES = "weights.safetensors", "source.spm"  # of format 1
 SEEN, VOTES = "seen.npy", "votes.npy"
 LOSS_PLOT, LENGTH_PLOT = "loss.svg", "lengths.svg"
+PREPARED_FILES = {"source.json", "target.json", SEEN, VOTES}  # made before the weights are
+OWN_FILES = PREPARED_FILES | {
+    MANIFEST,
+    WEIGHTS,
+    CARD,
+    OLD_WEIGHTS,
+    OLD_PIECES,
+    LOSS_PLOT,
+    LENGTH_PLOT,
+}
 
 
 class Figure(Section):
@@ -28,19 +39,53 @@ class Figure(Section):
     interval: tuple[float, float] | None = None
 
 
+class Epoch(TypedDict):
+    loss: float
+    valid_loss: float
+    seconds: float
+
+
+class Histogram(TypedDict):
+    width: int  # of a bar, in words
+    counts: list[int]
+
+
+class Run(Section):
+    """The record of the training run that made a model."""
+
+    command: str = ""
+    hardware: str = ""
+    rows: dict[str, int]  # from each source
+    dropped: dict[str, int]  # for each reason
+    lengths: dict[str, Histogram] = {}  # of each side
+    history: list[Epoch] = []
+    held_out_epochs: int | None = None
+    teacher_seconds: float | None = None
+
+    @property
+    def minutes(self) -> float:
+        return sum(epoch["seconds"] for epoch in self.history) / 60
+
+
 class Manifest(Section):
     format_version: int = FORMAT_VERSION
     model: ModelSpec
     parameters: int
+    checksum: str = ""  # the SHA-256 of the weights file, from format 2
     recipe: dict[str, Any]  # its data, training and card tables
-    run: dict[str, Any]  # the command, the rows used and dropped, and the loss history
+    run: Run
     figures: tuple[Figure, ...] = ()
+
+    @property
+    def weights_file(self) -> str:
+        return OLD_WEIGHTS if self.format_version == 1 else WEIGHTS
 
     @property
     def held_out_epochs(self) -> int:
         """For how long the validation rows were kept out of training."""
-        unsaid = 0 if self.recipe["data"]["all_rows"] else len(self.run["history"])
-        return int(self.run.get("held_out_epochs", unsaid))
+        if self.run.held_out_epochs is not None:
+            return self.run.held_out_epochs
+        return 0 if self.recipe["data"]["all_rows"] else len(self.run.history)
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -64,9 +109,24 @@ def write_manifest(folder: Path, manifest: Manifest) -> None:
 
 
 def replace_text(path: Path, text: str) -> None:
-    partial = path.with_name(f".{path.name}.partial")
-    partial.write_text(text.rstrip() + "\n", "utf-8")
-    partial.replace(path)
+    with replacing(path) as partial:
+        partial.write_text(text.rstrip() + "\n", "utf-8")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Write to the path that this gives. It then takes the place of `path`, whole or not at all."""
+    partial = path.with_name(f".partial-{path.name}")
+    try:
+        yield partial
+        partial.replace(path)
+    except OSError as error:
+        reason = error.strerror or str(error)
+        raise Refusal(
+            "{name} cannot be written: {reason}.", name=path.name, reason=reason
+        ) from error
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 @contextmanager

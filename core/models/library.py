@@ -26,7 +26,7 @@ class Library:
                 raise Refusal("There is no model folder in '{name}'.", name=str(extra))
             self.folders |= added
         self._loaded: dict[str, Model] = {}
-        self.loading = threading.Lock()  # two threads must not import TensorFlow at once
+        self.loading = threading.Lock()
 
     def manifests(self) -> tuple[dict[str, Manifest], list[str]]:
         """The models that describe themselves, and a message for each one that does not."""

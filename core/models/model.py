@@ -1,63 +1,70 @@
-"""A model in memory: its description, its tokenizers and its compiled network."""
+"""A model in memory: its description, its tokenizers and its network."""
 
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
-from safetensors.numpy import load_file
 
+from core.decoding.rules import Rule, never, no_repeat, no_short_line
+from core.decoding.steps import Stepper
 from core.engines import runtime
+from core.engines.numpy_engine import NUMPY
 from core.errors import Phrase
 from core.models import folder as files
 from core.models.spec import ModelSpec
+from core.models.weights_file import Named, dequantized, read_stored
+from core.networks.build import Blueprint
+from core.networks.stepper import NetworkStepper
 from core.text.seen import SeenText
 from core.text.tact import GROUP, HOSTILE
 from core.text.tokenizer import Tokenizer
 from core.text.vocabulary import END, WordVocabulary
-from core.text.votes import WordVotes
-
-if TYPE_CHECKING:
-    from core.networks.stepper import Stepper
+from core.verdicts.markers import has_verdicts
+from core.verdicts.votes import WordVotes
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Model:
     name: str
     spec: ModelSpec
     source: Tokenizer  # reads the input; for a language model, the same as `target`
     target: Tokenizer
-    stepper: "Stepper"
+    weights: Named
     seen: SeenText | None = None
     votes: WordVotes | None = None
+    device: str | None = "CPU"  # NumPy's. Others, such as GPU:0, are TensorFlow's; None is the best
 
     @classmethod
-    def load(cls, folder: Path, device: str | None = None, is_lasting: bool = True) -> Self:
-        """The weights go to `device`, or else to the best one that there is.
-
-        A lasting model answers faster, but some of its memory is held until the process ends.
-        """
-        spec = files.read_manifest(folder).model
+    def load(cls, folder: Path, device: str | None = None) -> Self:
+        manifest = files.read_manifest(folder)
+        spec = manifest.model
         with files.reading(folder, Phrase("vocabulary")):
             source, target = load_tokenizers(folder, spec)
-        with files.reading(folder, files.SEEN):
-            seen = _load_seen(folder / files.SEEN)
-        has_votes = spec.decoding.word_votes > 0 and target.has_verdicts
+        with files.reading(folder, files.SEEN):  # without it, nothing is marked as memorized
+            seen = SeenText(np.load(path)) if (path := folder / files.SEEN).exists() else None
         with files.reading(folder, files.VOTES):
+            has_votes = spec.decoding.word_votes and has_verdicts(target.vocabulary)
             votes = WordVotes(np.load(folder / files.VOTES)) if has_votes else None
-        with files.reading(folder, files.WEIGHTS):
-            stored = load_file(folder / files.WEIGHTS)
-        from core.networks.build import build_network, named_weights  # loads TensorFlow
-        from core.networks.stepper import Stepper
+        with files.reading(folder, manifest.weights_file):
+            weights = dequantized(read_stored(folder, manifest))
+            blueprint_of(spec, source, target).build(NUMPY, weights)  # checks every shape
+        model = cls(folder.name, spec, source, target, weights, seen, votes, device)
+        model.stepper  # noqa: B018  (goes to its device now, and not at the first request)
+        return model
 
-        with runtime.on(device or runtime.devices()[0]):
-            network = build_network(spec, len(source.vocabulary), len(target.vocabulary))
-            with files.reading(folder, files.WEIGHTS):
-                for name, weight in named_weights(network).items():
-                    weight.assign(stored[name].astype("float32"))
-            network.scorer.fix(network.embedding)
-        return cls(folder.name, spec, source, target, Stepper(network, is_lasting), seen, votes)
+    @cached_property
+    def blueprint(self) -> Blueprint:
+        return blueprint_of(self.spec, self.source, self.target)
+
+    @cached_property
+    def stepper(self) -> Stepper:
+        if device := None if self.device == "CPU" else self.device or _first_gpu():
+            from core.engines.tensorflow_devices import stepper_on
+
+            return stepper_on(device, self.blueprint, self.weights)
+        return NetworkStepper(self.blueprint.build(NUMPY, self.weights))
 
     @property
     def vocabulary(self) -> WordVocabulary:
@@ -66,14 +73,16 @@ class Model:
         return self.target.vocabulary
 
     @cached_property
-    def unspeakable(self) -> list[int]:
-        """The ids of markers, which are never offered as words."""
-        return [marker for marker in self.vocabulary.marker_ids.values() if marker != END]
+    def rules(self) -> list[Rule]:
+        """What none of its answers may do. Markers are never written."""
+        own, markers = self.spec.decoding, set(self.vocabulary.marker_ids.values()) - {END}
+        repeats = [no_repeat(own.no_repeat, len(self.vocabulary.words))] if own.no_repeat else []
+        return [never(markers), no_short_line(END, own.min_words), *repeats]
 
     @cached_property
     def groups_and_hostile(self) -> tuple[frozenset[int], list[int]]:
         """The ids that a tactful model keeps apart."""
-        words = self.vocabulary.word_ids if self.spec.decoding.tact else {}
+        words = self.vocabulary.word_ids
         groups = frozenset(token for word, token in words.items() if GROUP.fullmatch(word))
         return groups, [token for word, token in words.items() if HOSTILE.fullmatch(word)]
 
@@ -85,6 +94,13 @@ def load_tokenizers(folder: Path, spec: ModelSpec) -> tuple[Tokenizer, Tokenizer
     return Tokenizer.load(folder, "target" if spec.copies else "source", spec.source), target
 
 
-def _load_seen(path: Path) -> SeenText | None:
-    """Without the file, nothing is marked. It is stored as an array, so a cut shows."""
-    return SeenText(np.load(path)) if path.exists() else None
+def blueprint_of(spec: ModelSpec, source: Tokenizer, target: Tokenizer) -> Blueprint:
+    return Blueprint(spec.network, len(source.vocabulary), len(target.vocabulary))
+
+
+def _first_gpu() -> str | None:
+    if not runtime.may_have_gpu():
+        return None
+    from core.engines.tensorflow_devices import devices
+
+    return next((device for device in devices() if device.startswith("GPU")), None)

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from html import escape
-from typing import Any
 
 from core.errors import Phrase
+from core.models.folder import Epoch, Histogram
 
 Say = Callable[[Phrase], str]
 WIDTH, HEIGHT = 380, 190
@@ -13,7 +13,7 @@ BLUE, ORANGE, GREY = "#6366f1", "#d97706", "#888"  # they show on white and on b
 SIDES = {"source": Phrase("Words in an input"), "target": Phrase("Words in a line or an answer")}
 
 
-def loss_plot(history: Sequence[Mapping[str, float]], held_out_epochs: int, say: Say = str) -> str:
+def loss_plot(history: Sequence[Epoch], held_out_epochs: int, say: Say = str) -> str:
     """The held-out curve ends where its rows join the training."""
     curves = [
         (Phrase("training loss"), BLUE, "none", [epoch["loss"] for epoch in history]),
@@ -39,7 +39,7 @@ def loss_plot(history: Sequence[Mapping[str, float]], held_out_epochs: int, say:
     return _svg(say(Phrase("Loss by epoch")), parts)
 
 
-def length_plot(lengths: Mapping[str, Mapping[str, Any]], say: Say = str) -> str:
+def length_plot(lengths: Mapping[str, Histogram], say: Say = str) -> str:
     """A histogram for each side. The last bar also holds all the longer rows."""
     parts = []
     for place, (side, histogram) in enumerate(lengths.items()):

@@ -10,7 +10,7 @@ PipelineName = Literal[
     "korean-sentence", "korean-morphemes",
     "classic-review", "classic-words", "classic-korean", "classic-english",
 ]  # fmt: skip
-Cell = Literal["lstm", "gru"]
+Cell = Literal["lstm", "gru", "rnn"]
 Rate = Annotated[float, Field(ge=0, lt=1)]
 Layers = Annotated[tuple[PositiveInt, ...], Field(min_length=1)]  # units in each layer
 
@@ -18,7 +18,7 @@ Layers = Annotated[tuple[PositiveInt, ...], Field(min_length=1)]  # units in eac
 class Section(BaseModel):
     """One table of a recipe or of model.json. A misspelt key is an error."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
 
 class TextSpec(Section):
@@ -34,15 +34,18 @@ class TextSpec(Section):
     lines_in_a_row: PositiveInt = 1  # above 1, a language model learns which line follows which
 
 
-class RecurrentSpec(Section):
-    cell: Cell
+class NetworkSpec(Section):
     embedding: PositiveInt
     hidden: PositiveInt | None = None  # a dense layer before the softmax
     activation: Literal["tanh", "relu", "swish", "gelu", "sigmoid"] | None = None
     tied: bool = False  # the softmax reuses the embedding matrix
     dropout: Rate = 0
-    recurrent_dropout: Rate = 0
     output_dropout: Rate = 0
+
+
+class RecurrentSpec(NetworkSpec):
+    cell: Cell
+    recurrent_dropout: Rate = 0
 
 
 class LanguageModelSpec(RecurrentSpec):
@@ -64,8 +67,10 @@ class DecodingSpec(Section):
     length_penalty: float = 1.0
     consensus: bool = False  # return the beam's most typical answer, not its likeliest
     word_votes: Rate = 0  # their share in a verdict; the network has the rest
-    sure_of_praise: Rate = 0.5  # the probability that a positive verdict needs
-    sure_of_mixed: Rate = 0.5  # the share of the rest that a mixed verdict needs
+    # Together these weigh the verdicts: see `core.verdicts.decide`.
+    sure_of_praise: Rate = 0.5  # positive and negative tie when positive has this share of the two
+    sure_of_mixed: Rate = 0.5  # the same for mixed and negative
+    unsure_below: Rate | None = None  # None leaves it to the task
     min_words: PositiveInt = 1
     tact: bool = False  # a language model writes no hostile word after naming a group of people
     no_repeat: NonNegativeInt = 0  # no run of this many tokens comes twice; 0 allows any loop
@@ -82,6 +87,15 @@ class ModelSpec(Section):
     @property
     def sides(self) -> list[str]:
         return ["source", "target"] if self.source else ["target"]
+
+    @property
+    def unsure_below(self) -> float:
+        """Of the likeliest next word's probability, or of the geometric mean of an answer's.
+
+        On validation text, the usual values mark a tenth of titles and a quarter of translations.
+        """
+        usual = {"summarize": 0.25, "translate": 0.45, "next": 0.05}[self.task]
+        return usual if self.decoding.unsure_below is None else self.decoding.unsure_below
 
     @property
     def copies(self) -> bool:

@@ -1,3 +1,4 @@
-"""The two networks, written in `keras.ops` so that any Keras backend can run them."""
+"""Each network once, as its textbook writes it, over an array namespace `xp` and named weights.
 
-from core.engines import runtime  # noqa: F401  (sets the backend's options before Keras is imported)
+Shapes: B lines in a batch, T target steps, S source steps, V words in the vocabulary.
+"""

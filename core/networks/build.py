@@ -1,40 +1,32 @@
-"""From a model's description to a network whose weights have lasting names."""
+"""From a model's description and its weights to a network."""
 
-import keras
-from keras import ops
+from dataclasses import dataclass
 
-from core.models.spec import LanguageModelSpec, ModelSpec
+import numpy as np
+
+from core.engines.numpy_engine import NUMPY
+from core.models.spec import EncoderDecoderSpec, LanguageModelSpec
+from core.networks.arrays import Array, Namespace
 from core.networks.encoder_decoder import EncoderDecoder
 from core.networks.language_model import LanguageModel
-
-Network = LanguageModel | EncoderDecoder
-
-
-def build_network(spec: ModelSpec, source_size: int, target_size: int) -> Network:
-    network = (
-        LanguageModel(spec.network, target_size)
-        if isinstance(spec.network, LanguageModelSpec)
-        else EncoderDecoder(spec.network, source_size, target_size)
-    )
-    one_word = ops.ones((1, 1), "int32")
-    network.advance(one_word, network.start(one_word))  # layers make their weights on first use
-    return network
+from core.networks.weights import Weights
 
 
-def named_weights(layer: keras.layers.Layer, prefix: str = "") -> dict[str, keras.Variable]:
-    """Name each weight by the attributes that lead to it, such as `decoder.0.to_gates.kernel`.
+@dataclass(frozen=True)
+class Blueprint:
+    spec: LanguageModelSpec | EncoderDecoderSpec
+    source_words: int
+    target_words: int
 
-    Model folders store these names, so renaming a layer's attribute changes the format.
-    """
-    parts: dict[str, object] = {}
-    for name, value in vars(layer).items():
-        if not name.startswith("_"):
-            many = isinstance(value, list)
-            parts |= {f"{name}.{i}": x for i, x in enumerate(value)} if many else {name: value}
-    below: dict[str, keras.Variable] = {}
-    for name, part in parts.items():
-        if isinstance(part, keras.layers.Layer):
-            below |= named_weights(part, f"{prefix}{name}.")
-    taken = set(map(id, below.values()))
-    own = {prefix + w.name: w for w in layer.trainable_weights if id(w) not in taken}
-    return own | below
+    def build(self, xp: Namespace, arrays: dict[str, Array]) -> LanguageModel | EncoderDecoder:
+        """This copies and computes nothing, so a trainer can do it for every batch."""
+        return self._build(xp, Weights(arrays))
+
+    def new_weights(self, seed: int) -> dict[str, Array]:
+        self._build(NUMPY, weights := Weights({}, np.random.default_rng(seed)))
+        return weights.arrays
+
+    def _build(self, xp: Namespace, weights: Weights) -> LanguageModel | EncoderDecoder:
+        if isinstance(self.spec, LanguageModelSpec):
+            return LanguageModel(xp, weights, self.spec, self.target_words)
+        return EncoderDecoder(xp, weights, self.spec, self.source_words, self.target_words)

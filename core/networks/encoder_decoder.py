@@ -3,93 +3,103 @@
 After Sutskever et al. 2014, Bahdanau et al. 2015, Luong et al. 2015 and See et al. 2017.
 """
 
-from collections.abc import Callable
-from functools import partial
-
-import keras
-from keras import ops
-
+from core.decoding.steps import State
 from core.models.spec import EncoderDecoderSpec
-from core.networks.cells import Recurrent, by_layer
-from core.networks.layers import (
-    Prediction,
-    Start,
-    State,
-    StepDense,
-    Tensor,
-    WordScorer,
-    word_embedding,
-)
-from core.text.vocabulary import PAD, UNKNOWN
+from core.networks.arrays import Array, Namespace
+from core.networks.attention import SCORES, attend
+from core.networks.layers import Dense, Embedding, WordScorer
+from core.networks.network import Reading
+from core.networks.recurrent import Recurrent, by_layer
+from core.networks.weights import Weights
+from core.text.vocabulary import PAD
 
 
-class EncoderDecoder(keras.layers.Layer):
-    def __init__(self, spec: EncoderDecoderSpec, source_size: int, target_size: int) -> None:
-        super().__init__()
-        self.embedding = word_embedding(spec, target_size)
-        self.source_embedding = None if spec.pointer else word_embedding(spec, source_size)
-        self.encoder = [Recurrent(spec, units) for units in spec.encoder]
-        self.backward_encoder = [Recurrent(spec, n) for n in spec.encoder if spec.bidirectional]
-        self.decoder = [Recurrent(spec, units) for units in spec.decoder]
-        self.query = StepDense(spec.decoder[0]) if spec.attention == "dot" else None
-        kinds = {"dot": keras.layers.Attention, "additive": keras.layers.AdditiveAttention}
-        self.attention = kinds[spec.attention]() if spec.attention in kinds else None
-        self.copy_gate = StepDense(1, "sigmoid") if spec.pointer else None
-        self.scorer = WordScorer(spec, target_size)
-        self.built = True
+class EncoderDecoder:
+    def __init__(
+        self,
+        xp: Namespace,
+        weights: Weights,
+        spec: EncoderDecoderSpec,
+        source_words: int,
+        target_words: int,
+    ) -> None:
+        def stack(name: str, sizes: tuple[int, ...], outputs: list[int]) -> list[Recurrent]:
+            inputs = [spec.embedding, *outputs]
+            return [
+                Recurrent(xp, weights.of(f"{name}.{depth}"), spec, inputs[depth], units)
+                for depth, units in enumerate(sizes)
+            ]
 
-    def start(self, source: Tensor, training: bool = False) -> Start:
-        """Encode source [B, S]. The decoder's first layer starts where the encoder ended."""
-        batch_size, mask = ops.shape(source)[0], ops.not_equal(source, PAD)
-        memory = _embed(self.source_embedding or self.embedding, source)  # [B, S, embedding]
-        for depth, layer in enumerate(self.encoder):
-            inputs, blank = memory, layer.blank_state(batch_size)
-            memory, last = layer.run(inputs, blank, training, mask)  # [B, S, units]
-            if self.backward_encoder:
-                backward, first = self.backward_encoder[depth].run(
-                    ops.flip(inputs, 1), blank, training, ops.flip(mask, 1)
-                )
-                memory = ops.concatenate([memory, ops.flip(backward, 1)], -1)
-                last = [ops.concatenate(ends, -1) for ends in zip(last, first, strict=True)]
-        upper = [zeros for layer in self.decoder[1:] for zeros in layer.blank_state(batch_size)]
-        return [source, memory], [*last, *upper]
-
-    def advance(self, tokens: Tensor, start: Start, training: bool = False) -> Prediction:
-        """Read tokens [B, T]: whole targets in training, one word at a time in decoding."""
-        (source, memory), state = start
-        features = _embed(self.embedding, tokens)  # [B, T, embedding]
-        context, attention = None, None
-        new_state: State = []
-        for layer, before in by_layer(self.decoder, state):
-            features, after = layer.run(features, before, training)  # [B, T, units]
-            new_state += after
-            if self.attention and context is None:  # the first layer looks, for all the layers
-                context, attention = self._look(features, source, memory)
-            if context is not None:
-                features = ops.concatenate([features, context], -1)
-        logits = self.scorer.score(features, self.embedding, training)
-        copy_chance = self.copy_gate(features) if self.copy_gate else None
-        return Prediction(logits, new_state, attention, copy_chance)
-
-    def _look(self, features: Tensor, source: Tensor, memory: Tensor) -> tuple[Tensor, Tensor]:
-        """The context [B, T, units] and the attention [B, T, S] that makes it from the memory."""
-        assert self.attention is not None
-        queries = self.query(features) if self.query else features
-        batch_size, steps, units = ops.shape(queries)
-        # In a beam, neighbouring rows share one source, and look at it together.
-        context, attention = self.attention(
-            [ops.reshape(queries, (ops.shape(memory)[0], -1, units)), memory],
-            mask=[None, ops.not_equal(source, PAD)],
-            return_attention_scores=True,
+        self.xp = xp
+        self.embedding = Embedding(xp, weights.of("embedding"), spec, target_words)
+        self.source_embedding = (
+            self.embedding
+            if spec.pointer
+            else Embedding(xp, weights.of("source_embedding"), spec, source_words)
         )
-        context = ops.reshape(context, (batch_size, steps, units))
-        return context, ops.reshape(attention, (batch_size, steps, -1))
+        encoded = [units * (2 if spec.bidirectional else 1) for units in spec.encoder]
+        self.encoder = stack("encoder", spec.encoder, encoded)
+        self.backward = stack(
+            "backward_encoder", spec.encoder if spec.bidirectional else (), encoded
+        )
 
-    def first_layer(self) -> tuple[Callable[[Tensor], Tensor], Recurrent]:
-        """What the typed words meet first."""
-        return partial(_embed, self.source_embedding or self.embedding), self.encoder[0]
+        context = 0 if spec.attention == "none" else encoded[-1]
+        decoded = [units + context for units in spec.decoder]
+        self.decoder = stack("decoder", spec.decoder, decoded)
+        self.score = SCORES[spec.attention](xp, weights, context) if context else None
+        self.copy_gate = (
+            Dense(xp, weights.of("copy_gate"), decoded[-1], 1) if spec.pointer else None
+        )
+        self.scorer = WordScorer(xp, weights.of("scorer"), spec, decoded[-1], self.embedding)
 
+    def start(self, source: Array) -> State:
+        """Encode the source [B, S]. The decoder's first layer starts where the encoder ended."""
+        xp = self.xp
+        lines, steps = xp.shape(source)
+        # Padding must come after the words, where it cannot change their states. So the backward
+        # layer reads each line's words in reverse, with the padding left where it is.
+        is_word, places = xp.not_equal(source, PAD), xp.arange(steps)[None, :]
+        last_word = xp.maximum(xp.sum(xp.where(is_word, 1, 0), axis=1, keepdims=True) - 1, 0)
+        reverse = xp.where(is_word, last_word - places, places)  # [B, S]
 
-def _embed(embedding: keras.layers.Embedding, ids: Tensor) -> Tensor:
-    """A word with a lent id, past the vocabulary's end, is read as unknown."""
-    return embedding(ops.where(ids < embedding.input_dim, ids, UNKNOWN))
+        memory = self.source_embedding(source)  # [B, S, embedding]
+        for depth, layer in enumerate(self.encoder):
+            inputs, blank = memory, layer.blank_state(lines)
+            states = layer(inputs, blank)
+            memory, last = states[0], [self._at(part, last_word)[:, 0] for part in states]
+            if self.backward:
+                states = self.backward[depth](self._at(inputs, reverse), blank)
+                memory = xp.concatenate([memory, self._at(states[0], reverse)], axis=-1)
+                last = [
+                    xp.concatenate([forward, self._at(part, last_word)[:, 0]], axis=-1)
+                    for forward, part in zip(last, states, strict=True)
+                ]
+        upper = [part for layer in self.decoder[1:] for part in layer.blank_state(lines)]
+        return State((source, memory), (*last, *upper))
+
+    def read(self, tokens: Array, state: State) -> Reading:
+        xp, (source, memory) = self.xp, state.context
+        features, carried = self.embedding(tokens), list[Array]()  # [B, T, embedding]
+        context, attention = None, None
+        for layer, before in by_layer(self.decoder, state.carried):
+            states = layer(features, before)
+            features = states[0]  # [B, T, units]
+            carried += [part[:, -1] for part in states]
+            if self.score and context is None:  # the first layer looks, for all the layers
+                is_word = xp.not_equal(source, PAD)
+                context, attention = attend(xp, self.score, features, memory, is_word)
+            if context is not None:
+                features = xp.concatenate([features, context], axis=-1)
+        copy_gate = xp.sigmoid(self.copy_gate(features)) if self.copy_gate else None
+        return Reading(features, State(state.context, tuple(carried)), attention, copy_gate)
+
+    def look_inside(self, source: Array) -> dict[str, Array]:
+        embedded = self.source_embedding(source)
+        return {"embedding": embedded} | self.encoder[0].look_inside(embedded)
+
+    def _at(self, values: Array, places: Array) -> Array:
+        """From values [B, S, width], each line's own places [B, K], as [B, K, width]."""
+        xp = self.xp
+        lines, steps, width = xp.shape(values)
+        rows = places + steps * xp.arange(lines)[:, None]
+        return xp.take(xp.reshape(values, (-1, width)), rows, axis=0)

@@ -1,38 +1,39 @@
-"""A recurrent language model: embedding, LSTM or GRU layers, and a softmax over the next word."""
+"""A recurrent language model: an embedding, recurrent layers, and a softmax over the next word."""
 
-from collections.abc import Callable
-
-import keras
-from keras import ops
-
+from core.decoding.steps import State
 from core.models.spec import LanguageModelSpec
-from core.networks.cells import Recurrent, by_layer
-from core.networks.layers import Prediction, Start, State, Tensor, WordScorer, word_embedding
+from core.networks.arrays import Array, Namespace
+from core.networks.layers import Embedding, WordScorer
+from core.networks.network import Reading
+from core.networks.recurrent import Recurrent, by_layer
+from core.networks.weights import Weights
 
 
-class LanguageModel(keras.layers.Layer):
-    def __init__(self, spec: LanguageModelSpec, vocabulary_size: int) -> None:
-        super().__init__()
-        self.embedding = word_embedding(spec, vocabulary_size)
-        self.stack = [Recurrent(spec, units) for units in spec.layers]
-        self.scorer = WordScorer(spec, vocabulary_size)
-        self.built = True
+class LanguageModel:
+    def __init__(
+        self, xp: Namespace, weights: Weights, spec: LanguageModelSpec, words: int
+    ) -> None:
+        self.xp, widths = xp, (spec.embedding, *spec.layers)
+        self.embedding = Embedding(xp, weights.of("embedding"), spec, words)
+        self.stack = [
+            Recurrent(xp, weights.of(f"stack.{depth}"), spec, widths[depth], units)
+            for depth, units in enumerate(spec.layers)
+        ]
+        self.scorer = WordScorer(xp, weights.of("scorer"), spec, widths[-1], self.embedding)
 
-    def start(self, source: Tensor, training: bool = False) -> Start:
+    def start(self, source: Array) -> State:
         """There is no source to read, so every line starts from zeros."""
-        batch_size = ops.shape(source)[0]
-        return [], [zeros for layer in self.stack for zeros in layer.blank_state(batch_size)]
+        lines = self.xp.shape(source)[0]
+        return State((), tuple(part for layer in self.stack for part in layer.blank_state(lines)))
 
-    def advance(self, tokens: Tensor, start: Start, training: bool = False) -> Prediction:
-        """Read tokens [B, T]: whole lines in training, one word at a time in decoding."""
-        _, state = start
-        features = self.embedding(tokens)  # [B, T, embedding]
-        new_state: State = []
-        for layer, before in by_layer(self.stack, state):
-            features, after = layer.run(features, before, training)  # [B, T, units]
-            new_state += after
-        return Prediction(self.scorer.score(features, self.embedding, training), new_state)
+    def read(self, tokens: Array, state: State) -> Reading:
+        features, carried = self.embedding(tokens), list[Array]()  # [B, T, embedding]
+        for layer, before in by_layer(self.stack, state.carried):
+            states = layer(features, before)
+            features = states[0]  # [B, T, units]
+            carried += [part[:, -1] for part in states]
+        return Reading(features, State((), tuple(carried)))
 
-    def first_layer(self) -> tuple[Callable[[Tensor], Tensor], Recurrent]:
-        """What the typed words meet first."""
-        return self.embedding, self.stack[0]
+    def look_inside(self, tokens: Array) -> dict[str, Array]:
+        embedded = self.embedding(tokens)
+        return {"embedding": embedded} | self.stack[0].look_inside(embedded)

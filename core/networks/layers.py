@@ -1,71 +1,78 @@
-"""The parts that both networks share.
+"""The small layers that every network is made of."""
 
-Shapes: B lines in a batch, T target steps, S source steps, V words in the vocabulary.
-"""
-
-from typing import Any, NamedTuple
-
-import keras
-from keras import ops
-
-from core.models.spec import RecurrentSpec
-
-Tensor = Any  # of whichever backend Keras runs on
-State = list[Tensor]  # each [B, units]
-# What a network starts from: the context, which no step changes, and the state of its layers.
-Start = tuple[list[Tensor], State]
+from core.models.spec import NetworkSpec
+from core.networks.arrays import Array, Namespace
+from core.networks.weights import Weights, glorot, small, unit_rows, zeros
+from core.text.vocabulary import UNKNOWN
 
 
-class Prediction(NamedTuple):
-    logits: Tensor  # [B, T, V]
-    state: State
-    attention: Tensor | None = None  # [B, T, S]
-    copy_chance: Tensor | None = None  # [B, T, 1]
+class Dense:
+    """y = x W + b"""
+
+    def __init__(self, xp: Namespace, weights: Weights, inputs: int, units: int) -> None:
+        self.xp = xp
+        self.kernel = weights.get("kernel", (inputs, units), glorot)
+        self.bias = weights.get("bias", (units,), zeros)
+
+    def __call__(self, x: Array) -> Array:
+        return affine(self.xp, x, self.kernel, self.bias)
 
 
-def word_embedding(spec: RecurrentSpec, vocabulary_size: int) -> keras.layers.Embedding:
-    # A tied matrix also scores the words, so it starts at the scale of a dense layer.
-    start = keras.initializers.RandomNormal(stddev=spec.embedding**-0.5) if spec.tied else "uniform"
-    return keras.layers.Embedding(vocabulary_size, spec.embedding, embeddings_initializer=start)
+def affine(xp: Namespace, x: Array, kernel: Array, bias: Array) -> Array:
+    """[B, T, inputs] to [B, T, units]. One flat product is far quicker than one for each line."""
+    lines, steps, inputs = xp.shape(x)
+    flat = xp.matmul(xp.reshape(x, (-1, inputs)), kernel) + bias
+    return xp.reshape(flat, (lines, steps, kernel.shape[1]))
 
 
-def at_every_step(features: Tensor, kernel: Tensor, bias: Tensor) -> Tensor:
-    """[B, T, width] times [width, units]. As one flat product, its gradient costs far less."""
-    batch_size, steps, width = ops.shape(features)
-    flat = ops.matmul(ops.reshape(features, (-1, width)), kernel) + bias
-    return ops.reshape(flat, (batch_size, steps, kernel.shape[1]))
+def activate(xp: Namespace, name: str | None, x: Array) -> Array:
+    match name:
+        case "tanh":
+            return xp.tanh(x)
+        case "sigmoid":
+            return xp.sigmoid(x)
+        case "relu":
+            return xp.maximum(x, 0.0)
+        case "swish":
+            return x * xp.sigmoid(x)
+        case "gelu":  # x times the normal distribution's Φ(x), to within 0.0005
+            return x * xp.sigmoid(1.5957691 * (x + 0.044715 * x**3))
+    return x
 
 
-class StepDense(keras.layers.Dense):
-    def call(self, features: Tensor) -> Tensor:
-        return self.activation(at_every_step(features, self.kernel, self.bias))
+class Embedding:
+    """A row of numbers for each word."""
+
+    def __init__(self, xp: Namespace, weights: Weights, spec: NetworkSpec, words: int) -> None:
+        self.xp, self.words = xp, words
+        # A tied table also scores the words, so it starts at the scale of a dense layer.
+        initializer = unit_rows if spec.tied else small
+        self.table = weights.get("embeddings", (words, spec.embedding), initializer)
+
+    def __call__(self, ids: Array) -> Array:
+        """[B, T] to [B, T, embedding]. An id that was lent for copying is read as unknown."""
+        return self.xp.take(self.table, self.xp.where(ids < self.words, ids, UNKNOWN), axis=0)
 
 
-class WordScorer(keras.layers.Layer):
-    """Features [B, T, units] to a logit for every word [B, T, V]."""
+class WordScorer:
+    """Features [B, T, inputs] to a logit for every word [B, T, V]."""
 
-    def __init__(self, spec: RecurrentSpec, vocabulary_size: int) -> None:
-        super().__init__()
-        self.dropout = keras.layers.Dropout(spec.output_dropout)
-        hidden = spec.embedding if spec.tied else spec.hidden
-        self.hidden = StepDense(hidden, spec.activation) if hidden else None
-        self.untied = None if spec.tied else StepDense(vocabulary_size)
+    def __init__(
+        self, xp: Namespace, weights: Weights, spec: NetworkSpec, inputs: int, embedding: Embedding
+    ) -> None:
+        self.xp, self.spec, self.embedding = xp, spec, embedding
+        units = spec.embedding if spec.tied else spec.hidden
+        self.hidden = Dense(xp, weights.of("hidden"), inputs, units) if units else None
         if spec.tied:
-            self.bias = self.add_weight((vocabulary_size,), "zeros", name="bias")
-        self._word_kernel: Tensor | None = None
-        self.built = True
+            self.bias = weights.get("bias", (embedding.words,), zeros)
+        else:
+            self.untied = Dense(xp, weights.of("untied"), units or inputs, embedding.words)
 
-    def fix(self, embedding: keras.layers.Embedding) -> None:
-        """When training is over, a tied matrix is transposed once and not at every step."""
-        if not self.untied:
-            self._word_kernel = ops.transpose(embedding.embeddings)
-
-    def score(self, features: Tensor, embedding: keras.layers.Embedding, training: bool) -> Tensor:
-        features = self.dropout(features, training=training)
+    def __call__(self, features: Array) -> Array:
+        xp = self.xp
+        features = xp.dropout(features, self.spec.output_dropout)
         if self.hidden:
-            features = self.hidden(features)
-        if self.untied:
-            return self.untied(features)
-        fixed = self._word_kernel
-        kernel = ops.transpose(embedding.embeddings) if fixed is None else fixed
-        return at_every_step(features, kernel, self.bias)
+            features = activate(xp, self.spec.activation, self.hidden(features))
+        if self.spec.tied:  # a word scores by how well the features match its own embedding
+            return affine(xp, features, xp.transpose(self.embedding.table), self.bias)
+        return self.untied(features)

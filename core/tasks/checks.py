@@ -8,13 +8,13 @@ from core.errors import Phrase, Refusal
 from core.files.reading import lines_of
 from core.models.model import Model
 from core.text.cleaning import normalize
-from core.text.korean import HANGUL
+from core.text.languages import HANGUL, LETTER
 from core.text.tokenizer import Word
 
-LETTER = re.compile(r"[^\W\d_]")
 SCRIPTS = {"Korean": HANGUL, "English": re.compile("[A-Za-z]")}
 FEWEST_LINES = 4  # to train on
 FOREIGN_SHARE = 0.8  # below this share of words, a text is mixed, and is accepted
+LEARNT_SHARE = 0.5  # of the foreign words; a model that knows so many reads them
 LANGUAGES = {"English": Phrase("English"), "Korean": Phrase("Korean")}
 WHERE_TO_GO = {
     "Korean": Phrase(
@@ -66,8 +66,12 @@ def check_language(text: str, model: Model) -> None:
     if not SCRIPTS[other].search(text):
         return
     words = [word for word in text.split() if LETTER.search(word)]
-    foreign = sum(bool(SCRIPTS[other].search(w)) and not SCRIPTS[language].search(w) for w in words)
-    if foreign >= FOREIGN_SHARE * len(words):
+    foreign = [w for w in words if SCRIPTS[other].search(w) and not SCRIPTS[language].search(w)]
+    if len(foreign) < FOREIGN_SHARE * len(words):
+        return
+    # A language model of a K-pop song has learnt that song's English lines too.
+    learnt = [model.spec.task == "next" and has_known_word(model.source.read(w)) for w in foreign]
+    if sum(learnt) < LEARNT_SHARE * len(foreign):
         raise Refusal(
             "This looks like {other}, but the model '{model}' reads {language}. {advice}",
             other=LANGUAGES[other],

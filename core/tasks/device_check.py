@@ -1,8 +1,8 @@
-"""`seqlab check`: does another device give the CPU's answers, and is it any faster?"""
+"""`seqlab check`: does TensorFlow, on a GPU or a CPU, give NumPy's answers, and is it faster?"""
 
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from core.engines import runtime
 from core.errors import Refusal
@@ -14,13 +14,11 @@ from core.tasks.results import Token
 from core.tasks.rewrite import rewrite
 
 TEXTS = {
-    "reviews": "This dark roast coffee is smooth and rich, with no bitter aftertaste.",
-    "ko-en": "나는 어제 친구와 영화를 봤어요.",
-    "headlines-lstm": "how to",
-    "headlines-gru": "how to",
+    "English": "This dark roast coffee is smooth and rich, with no bitter aftertaste.",
+    "Korean": "나는 어제 친구와 영화를 봤어요.",
 }
-TOLERANCE = 0.01  # of a probability; a GPU may multiply with fewer digits
-REPEATS = 10
+TOLERANCE = 0.001  # of a probability
+REPEATS = 3
 
 
 @dataclass(frozen=True)
@@ -30,7 +28,7 @@ class Comparison:
     same_words: bool
     largest_difference: float
     seconds: float
-    cpu_seconds: float
+    numpy_seconds: float
 
     @property
     def agrees(self) -> bool:
@@ -38,36 +36,42 @@ class Comparison:
 
     def __str__(self) -> str:
         return (
-            f"{self.model:15} {'same' if self.same_words else 'DIFFERENT'} words, "
+            f"{self.model:21} {'same' if self.same_words else 'DIFFERENT'} words, "
             f"probabilities within {self.largest_difference:.1e}; "
-            f"{self.device} {1000 * self.seconds:.1f} ms, CPU:0 {1000 * self.cpu_seconds:.1f} ms"
+            f"{self.device} {1000 * self.seconds:.1f} ms, NumPy {1000 * self.numpy_seconds:.1f} ms"
         )
 
 
-def compare_with_cpu(device: str) -> Iterator[Comparison]:
+def compare_engines(device: str | None) -> Iterator[Comparison]:
+    """Every shipped model, on the device or else on the best one that there is."""
+    if not runtime.has_tensorflow():
+        raise Refusal("TensorFlow is not installed, so there is nothing to compare NumPy with.")
+    from core.engines import tensorflow_devices
+
     if device == "CPU:1":
-        runtime.add_second_cpu()
-    if device not in (found := runtime.devices()):
+        tensorflow_devices.add_second_cpu()
+    found = tensorflow_devices.devices()
+    if device and device not in found:
         raise Refusal(
             f"TensorFlow sees no {device}, only {', '.join(found)}. "
             "An NVIDIA GPU needs Linux, its driver and SeqLab's `gpu` extra."
         )
-    for name, text in TEXTS.items():
-        on_cpu, other = (Model.load(Library().folder(name), where) for where in ("CPU:0", device))
-        (expected, cpu_seconds), (got, seconds) = _timed(on_cpu, text), _timed(other, text)
+    for name, folder in Library().folders.items():
+        plain = Model.load(folder, "CPU")
+        other = replace(plain, device=device or found[0])
+        (expected, numpy_seconds), (got, seconds) = _timed(plain), _timed(other)
         same_words = [word.token for word in expected] == [word.token for word in got]
         gap = max(abs(a.probability - b.probability) for a, b in zip(expected, got, strict=False))
-        yield Comparison(name, other.stepper.device, same_words, gap, seconds, cpu_seconds)
+        yield Comparison(name, other.stepper.device, same_words, gap, seconds, numpy_seconds)
 
 
-def _timed(model: Model, text: str) -> tuple[list[Token], float]:
+def _timed(model: Model) -> tuple[list[Token], float]:
+    text = TEXTS[model.source.pipeline.language]
+
     def answer() -> list[Token]:
-        is_writer = model.spec.task == "next"
-        return (
-            generate(model, text, GenerateOptions())
-            if is_writer
-            else rewrite(model, text).passages[0]
-        ).tokens
+        if model.spec.task == "next":
+            return generate(model, text.removesuffix("."), GenerateOptions()).tokens
+        return rewrite(model, text).passages[0].tokens
 
     tokens, started = answer(), time.perf_counter()
     for _ in range(REPEATS):

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from core.decoding.rules import Tokens
 from core.decoding.search import Hypothesis, Search
-from core.decoding.strategies import Floats, best
+from core.decoding.steps import Floats, Tokens
+from core.decoding.strategies import best
 from core.errors import Refusal
 from core.tasks.results import LINE_END, Branch, Explanation, Token
 from core.text.vocabulary import END, WordVocabulary

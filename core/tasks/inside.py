@@ -1,11 +1,12 @@
-"""What the first LSTM or GRU layer does with each word that it reads."""
+"""What the first recurrent layer does with each word that it reads."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from core.decoding.strategies import Floats
+from core.decoding.steps import Floats
+from core.engines.numpy_engine import NUMPY
 from core.models.model import Model
 from core.text.tokenizer import Word, ids_of
 from core.text.vocabulary import START
@@ -15,14 +16,16 @@ from core.text.vocabulary import START
 class Inside:
     cell: str
     words: list[str]
-    values: dict[str, Floats]  # each gate and state, [words, units]
+    values: dict[str, Floats]  # the embedding, and each gate and state: [words, units]
 
 
 def look_inside(model: Model, words: Sequence[Word]) -> Inside:
     """A word of several pieces is shown as it stands after the last of them."""
     read = [word for word in words if word.ids]
     opening = [START] if model.spec.source is None else []
-    values = model.stepper.look_inside([*opening, *ids_of(read)])
+    values = model.blueprint.build(NUMPY, model.weights).look_inside(
+        np.array([[*opening, *ids_of(read)]])
+    )
     last_pieces = np.cumsum([len(word.ids) for word in read]) + len(opening) - 1
-    by_word = {name: steps[last_pieces] for name, steps in values.items()}
+    by_word = {name: steps[0, last_pieces] for name, steps in values.items()}
     return Inside(model.spec.network.cell, [word.text for word in read], by_word)

@@ -11,7 +11,7 @@ from sacrebleu.metrics import BLEU, CHRF
 
 from core.text import okt
 from core.text.cleaning import normalize
-from core.text.korean import HANGUL
+from core.text.languages import HANGUL
 
 Measure = tuple[float, tuple[float, float]]  # the value and its interval
 RESAMPLES = 1000

@@ -1,4 +1,4 @@
-"""Run an encoder-decoder over words that have been read: one passage, or thousands in batches."""
+"""Run an encoder-decoder over words that have been read."""
 
 import math
 from collections.abc import Sequence
@@ -7,22 +7,18 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from core.decoding.consensus import consensus
-from core.decoding.rules import Rules, Tokens
+from core.decoding.rules import Rules
 from core.decoding.search import Hypothesis, Search, Trace, decode
+from core.decoding.steps import Tokens, column
 from core.decoding.strategies import Beam
 from core.errors import Refusal
 from core.models.model import Model
-from core.tasks.checks import has_known_word
 from core.tasks.explain import Spelling, explain
-from core.tasks.results import Passage, Token, Verdict
-from core.tasks.verdicts import decide_verdicts
+from core.tasks.results import Passage, Token
 from core.text.tokenizer import Word, ids_of, lend_ids
-from core.text.vocabulary import END
-
-BATCH_ROWS = 160  # hypotheses; the probabilities of more would not stay in the processor's cache
-# Of the probabilities' geometric mean. On validation text, about a tenth of the default model's
-# titles fall below it, and a quarter of its translations; both score well under the rest.
-UNSURE_BELOW = {"summarize": 0.25, "translate": 0.45}
+from core.text.vocabulary import END, START, padded
+from core.verdicts.decide import Verdict, decide_verdicts
+from core.verdicts.markers import has_verdicts
 
 Written = tuple[Passage, Verdict | None]
 
@@ -52,38 +48,28 @@ class Source(NamedTuple):
         return cls(words, ids_of(words), spelling, forced)
 
 
-def write_passages(model: Model, sources: Sequence[Source], plan: Plan) -> list[Written]:
-    """Sources of about the same length share a batch. One with no known word gets no answer."""
-    written: list[Written] = [(Passage("", source.words, []), None) for source in sources]
-    readable = [place for place, source in enumerate(sources) if has_known_word(source.words)]
-    readable.sort(key=lambda place: len(sources[place].ids))
-    size = max(1, BATCH_ROWS // plan.width)
-    for start in range(0, len(readable), size):
-        places = readable[start : start + size]
-        for place, answer in zip(
-            places, _write(model, [sources[p] for p in places], plan), strict=True
-        ):
-            written[place] = answer
-    return written
-
-
-def _write(model: Model, sources: list[Source], plan: Plan) -> list[Written]:
-    advance, step = model.stepper.start([source.ids for source in sources])
+def write_passages(model: Model, plan: Plan, sources: list[Source]) -> list[Written]:
+    state = model.stepper.start(padded([source.ids for source in sources]))
+    step = model.stepper.advance(column([START] * len(sources)), state)
     verdicts: Sequence[Verdict | None] = [None] * len(sources)
-    if model.target.has_verdicts:
-        reviews = [source.words for source in sources]
-        step, verdicts = decide_verdicts(model, reviews, advance, step, plan.verdict)
-    own = model.spec.decoding
-    shared = END, model.spec.target.max_words, own.min_words, model.unspeakable, own.no_repeat
+    if has_verdicts(model.vocabulary):
+        step, verdicts = decide_verdicts(model, [s.words for s in sources], step, plan.verdict)
     searches = [
-        Search(Beam(plan.width), Rules(*shared, forced=s.forced), Trace() if plan.explain else None)
-        for s in sources
+        Search(Beam(plan.width), _rules(model, source), Trace() if plan.explain else None)
+        for source in sources
     ]
-    decode(advance, step, searches)
+    decode(model.stepper.advance, step, searches)
     return [
         (_passage(model, source, search, plan), verdict)
         for source, search, verdict in zip(sources, searches, verdicts, strict=True)
     ]
+
+
+def _rules(model: Model, source: Source) -> Rules:
+    most = model.spec.target.max_words
+    if model.spec.task == "translate":  # it must not be cut off, and English is the wordier
+        most = max(most, 2 * len(source.words))
+    return Rules(END, most, model.rules, forced=source.forced)
 
 
 def _passage(model: Model, source: Source, search: Search, plan: Plan) -> Passage:
@@ -96,7 +82,7 @@ def _passage(model: Model, source: Source, search: Search, plan: Plan) -> Passag
         list(map(Token, words, best.probabilities)),
         _attention_by_word(best, source, len(words)),
         model.seen.mark(words, is_whole=True) if model.seen else None,
-        math.exp(best.score(1)) < UNSURE_BELOW[model.spec.task],
+        math.exp(best.score(1)) < model.spec.unsure_below,
         explain(search, best, source.spelling, plan.length_penalty),
     )
 

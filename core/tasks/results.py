@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from core.text.tokenizer import Word
+from core.verdicts.decide import Verdict
 
 LINE_END = "⏎"  # how the end of a line is spelt among words
 
@@ -12,12 +13,6 @@ LINE_END = "⏎"  # how the end of a line is spelt among words
 class Token:
     token: str
     probability: float  # the model's own, never renormalized
-
-
-@dataclass(frozen=True)
-class Verdict(Token):
-    against: list[str]  # the words of the review that voted most strongly, unread ones too
-    in_favour: list[str]
 
 
 @dataclass(frozen=True)
@@ -59,6 +54,7 @@ class Generation:
     seed: int | None  # draws the same text again; None when nothing was drawn
     memorized: list[bool] | None  # for each token; None when the model has no record
     explanation: Explanation | None
+    unsure: bool = False  # it knows no word of the prompt
 
 
 @dataclass(frozen=True)
@@ -96,7 +92,9 @@ def notes_on(result: object) -> list[str]:
     words: list[Word] = getattr(result, "input", [])
     unknown = list(dict.fromkeys(word.text for word in words if word.status == "unknown"))
     unread = sum(word.status == "unread" for word in words)
+    kept = sum(not passage.tokens for passage in getattr(result, "passages", []))
     notes = {
+        f"Sentences carried over untranslated: {kept}.": kept,
         f"Unknown to the model: {', '.join(unknown[:20])}": unknown,
         f"The model did not read {unread:,} of {len(words):,} words.": unread,
         "The model is unsure: its words have low probabilities.": getattr(result, "unsure", False),

@@ -1,27 +1,29 @@
 """The encoder-decoder's two tasks: a title for a review, and a translation."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from core import limits
-from core.errors import Phrase, Refusal
+from core.errors import Phrase, Refusal, attempt
 from core.models.model import Model
-from core.tasks.checks import check_known, check_language, checked_text, first_words
+from core.tasks.batches import in_batches, only
+from core.tasks.checks import check_known, check_language, checked_text, first_words, has_known_word
 from core.tasks.options import SummarizeOptions, TranslateOptions
 from core.tasks.passages import Plan, Source, write_passages
-from core.tasks.results import Rewriting
+from core.tasks.results import Passage, Rewriting
+from core.text.languages import is_korean
 from core.text.sentences import split_sentences
 from core.text.tokenizer import Word
+from core.verdicts.markers import has_verdicts
 
+CLAUSE_ENDS = (",", "고", "며", "서", "만", "데", "면", "니까")
 Steering = SummarizeOptions | TranslateOptions
 OWN = TranslateOptions()  # every choice is left to the model
 
 
 def rewrite(model: Model, text: str, steering: Steering = OWN) -> Rewriting:
     """Summarize or translate, whichever the model does."""
-    [result] = rewrite_all(model, [text], steering)
-    if isinstance(result, Refusal):
-        raise result
-    return result
+    return only(rewrite_all(model, [text], steering))
 
 
 def rewrite_all(
@@ -31,20 +33,22 @@ def rewrite_all(
     plan = _plan(model, steering)
     beginnings = dict(enumerate(first_words(steering.begin)))
     read = _read_review if model.spec.task == "summarize" else _read_sentences
-    readings: list[list[Source] | Refusal] = []
-    for text in texts:
-        try:
-            parts = enumerate(read(model, text))
-            readings.append([Source.of(model, words, beginnings.get(i, "")) for i, words in parts])
-        except Refusal as refusal:
-            readings.append(refusal)
 
-    sources = [source for reading in readings if isinstance(reading, list) for source in reading]
-    written = iter(write_passages(model, sources, plan))
+    def parts_of(text: str) -> list[Source | Passage]:
+        return [
+            part if isinstance(part, Passage) else Source.of(model, part, beginnings.get(place, ""))
+            for place, part in enumerate(read(model, text))
+        ]
 
-    def gather(reading: list[Source]) -> Rewriting:
-        passages, verdicts = zip(*(next(written) for _ in reading), strict=True)
-        output = " ".join(passage.output for passage in passages if passage.output)
+    readings = [attempt(parts_of, text) for text in texts]
+    parts = [part for reading in readings if isinstance(reading, list) for part in reading]
+    sources = [part for part in parts if isinstance(part, Source)]
+    written = iter(in_batches(sources, partial(write_passages, model, plan), plan.width))
+
+    def gather(reading: list[Source | Passage]) -> Rewriting:
+        pairs = [only([next(written)]) if isinstance(p, Source) else (p, None) for p in reading]
+        passages, verdicts = zip(*pairs, strict=True)
+        output = " ".join(passage.output for passage in passages)
         return Rewriting(output, model.name, list(passages), verdicts[0])
 
     return [gather(reading) if isinstance(reading, list) else reading for reading in readings]
@@ -53,7 +57,7 @@ def rewrite_all(
 def _plan(model: Model, asked: Steering) -> Plan:
     own, penalty = model.spec.decoding, asked.length_penalty
     verdict = asked.verdict if isinstance(asked, SummarizeOptions) else None
-    if verdict and not model.target.has_verdicts:
+    if verdict and not has_verdicts(model.vocabulary):
         raise Refusal("The model '{model}' gives no verdict.", model=model.name)
     return Plan(
         asked.beam or own.beam,
@@ -64,7 +68,7 @@ def _plan(model: Model, asked: Steering) -> Plan:
     )
 
 
-def _read_review(model: Model, text: str) -> list[list[Word]]:
+def _read_review(model: Model, text: str) -> Sequence[list[Word] | Passage]:
     text = checked_text(text, limits.REVIEW_CHARACTERS, Phrase("a product review in English"))
     check_language(text, model)
     words = model.source.read(text)
@@ -72,10 +76,12 @@ def _read_review(model: Model, text: str) -> list[list[Word]]:
     return [words]
 
 
-def _read_sentences(model: Model, text: str) -> list[list[Word]]:
-    """The model learnt from single sentences, so it is given them one by one."""
+def _read_sentences(model: Model, text: str) -> Sequence[list[Word] | Passage]:
+    """The model learnt from single sentences, so it is given them one by one.
+
+    One that it cannot read is carried over as it stands.
+    """
     text = checked_text(text, limits.TRANSLATION_CHARACTERS, Phrase("a Korean sentence"))
-    check_language(text, model)
     sentences = [
         line[start:end]
         for line in text.splitlines()
@@ -83,6 +89,33 @@ def _read_sentences(model: Model, text: str) -> list[list[Word]]:
     ]
     if len(sentences) > (most := limits.TRANSLATION_SENTENCES):
         raise Refusal("The text is too long: the limit is {most:,} sentences.", most=most)
-    readings = [words for words in map(model.source.read, sentences) if words]
-    check_known([word for words in readings for word in words], model)
-    return readings
+    parts: list[list[Word] | Passage] = []
+    for sentence in sentences:
+        pieces = _short_enough(model.source.pipeline.words(sentence), model.source.spec.max_words)
+        read = list(map(model.source.look_up, pieces))
+        words = [word for piece in read for word in piece]
+        is_foreign = model.source.pipeline.language == "Korean" and not is_korean(sentence)
+        if has_known_word(words) and not is_foreign:
+            parts += read
+        else:
+            kept = [Word(word.text, "unknown", []) for word in words]
+            parts.append(Passage(sentence, kept, [], unsure=is_korean(sentence)))
+    if all(isinstance(part, Passage) for part in parts):
+        check_language(text, model)
+        check_known(
+            [word for part in parts if isinstance(part, Passage) for word in part.input], model
+        )
+    return parts
+
+
+def _short_enough(words: list[str], most: int) -> list[list[str]]:
+    """Halve a sentence that is longer than the model reads, at a clause's end if one is near."""
+    if len(words) <= most:
+        return [words]
+    middle = len(words) // 2
+    cuts = sorted(
+        range(middle - middle // 2, middle + middle // 2 + 1), key=lambda i: abs(i - middle)
+    )
+    at_clauses = (i for i in cuts if words[i - 1].endswith(CLAUSE_ENDS) and words[i] != ",")
+    cut = next(at_clauses, middle)
+    return _short_enough(words[:cut], most) + _short_enough(words[cut:], most)

@@ -4,7 +4,6 @@ import re
 import unicodedata
 
 FINAL_CONSONANT = re.compile("[\u11a8-\u11ff]")  # of a decomposed syllable
-HANGUL = re.compile("[가-힣ㄱ-ㅣ]")
 WORD_OR_MARK = re.compile(r"[^\W_]+(?:[.,]\d\w*)*|[.,!?%]")
 
 

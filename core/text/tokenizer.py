@@ -10,8 +10,10 @@ from core.models.spec import TextSpec
 from core.text.pipelines import PIPELINES, Pipeline
 from core.text.spacing import Spacing
 from core.text.stand_ins import STAND_INS
-from core.text.vocabulary import OPENING_MARKERS, SubwordVocabulary, Vocabulary, WordVocabulary
+from core.text.subwords import SubwordVocabulary, pieces_of
+from core.text.vocabulary import WordVocabulary
 
+Vocabulary = WordVocabulary | SubwordVocabulary
 Status = Literal["known", "unknown", "dropped", "unread"]
 
 
@@ -34,11 +36,6 @@ class Tokenizer:
     @property
     def pipeline(self) -> Pipeline:
         return PIPELINES[self.spec.pipeline]
-
-    @property
-    def has_verdicts(self) -> bool:
-        words = self.vocabulary
-        return isinstance(words, WordVocabulary) and OPENING_MARKERS[0] in words.marker_ids
 
     def read(self, text: str) -> list[Word]:
         return self.look_up(self.pipeline.words(text))
@@ -68,7 +65,7 @@ class Tokenizer:
     def save(self, folder: Path, side: str) -> None:
         stored: dict[str, Any] = {}
         if isinstance(self.vocabulary, SubwordVocabulary):
-            (folder / f"{side}.spm").write_bytes(self.vocabulary.model)
+            stored = {"pieces": self.vocabulary.pieces}
         else:
             stored = {"markers": self.vocabulary.markers, "words": self.vocabulary.words}
         stored["stop_words"] = sorted(self.stop_words)
@@ -78,8 +75,10 @@ class Tokenizer:
     @classmethod
     def load(cls, folder: Path, side: str, spec: TextSpec) -> Self:
         stored = json.loads((folder / f"{side}.json").read_bytes())
+        if spec.subwords and "pieces" not in stored:  # format 1
+            stored["pieces"] = pieces_of((folder / f"{side}.spm").read_bytes())
         vocabulary = (
-            SubwordVocabulary((folder / f"{side}.spm").read_bytes())
+            SubwordVocabulary(stored["pieces"])
             if spec.subwords
             else WordVocabulary(stored["markers"], stored["words"], STAND_INS[spec.stand_ins])
         )

@@ -23,9 +23,9 @@ FAMILIES = {
 }
 
 
-def vary_politeness(words: list[str], chance: random.Random) -> list[str]:
+def vary_politeness(words: list[str], rng: random.Random) -> list[str]:
     sentence = " ".join(words)
     for pattern, forms in FAMILIES.items():
-        if chance.random() < 0.5:
-            sentence = re.sub(pattern, chance.choice(forms), sentence)
+        if rng.random() < 0.5:
+            sentence = re.sub(pattern, rng.choice(forms), sentence)
     return sentence.split()

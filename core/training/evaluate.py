@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Literal
 
-import pandas as pd
-
+from core.decoding.steps import column
 from core.errors import Refusal
 from core.models.folder import Figure
 from core.models.model import Model
@@ -14,8 +13,9 @@ from core.tasks.explain import Spelling
 from core.tasks.rewrite import rewrite_all
 from core.text import okt
 from core.text.cleaning import normalize, strip_markup
+from core.text.vocabulary import START
 from core.training.baselines import TITLE_BASELINES, Guesser, ngram_guesser
-from core.training.corpus import read_corpus, read_splits
+from core.training.corpus import Row, read_corpus, read_splits
 from core.training.recipe import Recipe
 
 Split = Literal["test", "valid"]
@@ -28,61 +28,73 @@ def evaluate(model: Model, recipe: Recipe, data: Path, split: Split = "test") ->
     rows = held_out_rows(recipe, data, split)
     if recipe.task == "next":
         whole = getattr(recipe.data, split) if data.is_dir() else data.name
-        rows["origin"] = rows["origin"].where(rows["origin"].isin(recipe.data.hold_out), whole)
+        for row in rows:
+            row.origin = row.origin if row.origin in recipe.data.hold_out else whole
         guessers = {THIS_MODEL: model_guesser(model)}
         if data.is_dir():
             # Text borrowed from another task's folder would only weaken the counts.
             own = [data / name for name in recipe.data.train if not name.startswith("..")]
-            texts = {text for file in own for text in read_corpus(file, recipe)["target"]}
-            lines = [_lower_words(model, text) for text in sorted(texts - set(rows["target"]))]
+            texts = {row.target for file in own for row in read_corpus(file, recipe)}
+            texts -= {row.target for row in rows}
+            lines = [_lower_words(model, text) for text in sorted(texts)]
             guessers["back-off trigram"] = ngram_guesser(lines, 3)
             guessers["commonest words"] = ngram_guesser(lines, 1)
         return [f for name, g in guessers.items() for f in next_word_figures(name, g, model, rows)]
     if recipe.task == "translate":
-        outputs = answers(model, rows)
         return [
-            figure(str(origin), metric, THIS_MODEL, measure)
-            for origin, part in rows.assign(output=outputs).groupby("origin", sort=False)
+            figure(origin, metric, THIS_MODEL, measure)
+            for origin, (outputs, real) in _by_origin(rows, answers(model, rows)).items()
             for metric, measure in metrics.translation_scores(
-                list(part["output"]), [normalize(text) for text in part["target"]]
+                outputs, list(map(normalize, real))
             ).items()
         ]
     systems = {THIS_MODEL: answers(model, rows)}
     for name, title in TITLE_BASELINES.items():
-        systems[name] = [title(strip_markup(review)) for review in rows["source"]]
+        systems[name] = [title(strip_markup(row.source)) for row in rows]
     return [f for name, titles in systems.items() for f in title_figures(name, titles, rows)]
 
 
-def held_out_rows(recipe: Recipe, data: Path, split: Split = "test") -> pd.DataFrame:
+def held_out_rows(recipe: Recipe, data: Path, split: Split = "test") -> list[Row]:
     if data.is_dir() and split == "valid":
-        return read_splits(data, recipe)[1]
+        return read_splits(data, recipe).valid
     rows = read_corpus(data / recipe.data.test if data.is_dir() else data, recipe)
-    if rows.empty:
+    if not rows:
         raise Refusal(f"{data.name} has no rows to measure on.")
     return rows
 
 
-def answers(model: Model, rows: pd.DataFrame) -> list[str]:
+def answers(model: Model, rows: Sequence[Row]) -> list[str]:
     """A refusal counts as an empty answer."""
-    results = rewrite_all(model, list(rows["source"]))
+    results = rewrite_all(model, [row.source for row in rows])
     return ["" if isinstance(result, Refusal) else result.output for result in results]
 
 
-def title_figures(system: str, titles: Sequence[str], rows: pd.DataFrame) -> Iterator[Figure]:
-    for origin, part in rows.assign(title=titles).groupby("origin"):
-        written, real = list(part["title"]), list(part["target"])
+def _by_origin(
+    rows: Sequence[Row], outputs: Sequence[str]
+) -> dict[str, tuple[list[str], list[str]]]:
+    """The outputs and the real targets of each source's rows."""
+    groups: dict[str, tuple[list[str], list[str]]] = {row.origin: ([], []) for row in rows}
+    for row, output in zip(rows, outputs, strict=True):
+        groups[row.origin][0].append(output)
+        groups[row.origin][1].append(row.target)
+    return groups
+
+
+def title_figures(system: str, titles: Sequence[str], rows: Sequence[Row]) -> Iterator[Figure]:
+    for origin, (written, real) in _by_origin(rows, titles).items():
         for order in (1, 2):
-            yield figure(str(origin), f"ROUGE-{order}", system, metrics.rouge(order, written, real))
+            yield figure(origin, f"ROUGE-{order}", system, metrics.rouge(order, written, real))
         distinct = round(100 * len(set(map(str.lower, written))) / len(written), 1)
-        yield Figure(rows=str(origin), metric="distinct titles", system=system, value=distinct)
+        yield Figure(rows=origin, metric="distinct titles", system=system, value=distinct)
 
 
 def model_guesser(model: Model) -> Guesser:
     def guess(line: Sequence[str]) -> list[list[str]]:
-        (advance, step), guesses = model.stepper.start(), []
+        stepper, guesses = model.stepper, []
+        step = stepper.advance(column([START]), stepper.start(column([START])))
         for word in line[:-1]:
             for token in model.source.look_up([word])[0].ids:
-                step = advance([token], step.state)
+                step = stepper.advance(column([token]), step.state)
             best = Spelling(model.vocabulary).likeliest(step.probabilities[0], 3)
             guesses.append([candidate.token.lower() for candidate in best])
         return guesses
@@ -91,13 +103,13 @@ def model_guesser(model: Model) -> Guesser:
 
 
 def next_word_figures(
-    system: str, guesser: Guesser, model: Model, rows: pd.DataFrame
+    system: str, guesser: Guesser, model: Model, rows: Sequence[Row]
 ) -> Iterator[Figure]:
     """Every word after the first of a line counts. An unknown word is a miss."""
     has_morphemes = model.source.pipeline.split is okt.split_morphemes
-    for origin, part in rows.groupby("origin", sort=False):
+    for origin in dict.fromkeys(row.origin for row in rows):
         tallies = []
-        for text in part["target"]:
+        for text in (row.target for row in rows if row.origin == origin):
             line = _lower_words(model, text)
             asked = list(zip(line[1:], guesser(line), strict=True))
             hits = [word in guesses for word, guesses in asked]
@@ -110,7 +122,7 @@ def next_word_figures(
         for metric in tallies[0]:
             by_line = [tally[metric] for tally in tallies]
             measure = metrics.share(list(map(sum, by_line)), list(map(len, by_line)))
-            yield figure(str(origin), metric, system, measure)
+            yield figure(origin, metric, system, measure)
 
 
 def _lower_words(model: Model, text: str) -> list[str]:

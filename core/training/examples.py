@@ -8,9 +8,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from core.decoding.steps import Ids
 from core.text.vocabulary import padded
-
-Ids = NDArray[np.int32]
 
 
 @dataclass(frozen=True)
@@ -43,16 +42,14 @@ class Examples:
     def predictions(self) -> int:
         return int(np.count_nonzero(self.target[:, 1:]))
 
-    def batches(
-        self, rows: NDArray[np.int64], size: int, chance: np.random.Generator
-    ) -> list[Self]:
+    def batches(self, rows: NDArray[np.int64], size: int, rng: np.random.Generator) -> list[Self]:
         """Rows of about the same length go together, so little time is spent on padding."""
         source_lengths = np.count_nonzero(self.source, axis=1)[rows]
         target_lengths = np.count_nonzero(self.target, axis=1)[rows]
         source_bands = np.round(5 * np.log1p(source_lengths))
-        rows = rows[np.lexsort((target_lengths + 2 * chance.random(len(rows)), source_bands))]
+        rows = rows[np.lexsort((target_lengths + 2 * rng.random(len(rows)), source_bands))]
         groups = np.array_split(rows, -(-len(rows) // size))
-        return [self._batch(groups[place]) for place in chance.permutation(len(groups))]
+        return [self._batch(groups[place]) for place in rng.permutation(len(groups))]
 
     def _batch(self, rows: NDArray[np.int64]) -> Self:
         target = _trimmed(self.target[rows])

@@ -3,101 +3,122 @@
 import json
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
-import keras
 import numpy as np
-from safetensors import safe_open
-from safetensors.numpy import save_file
 
+from core.engines import runtime
 from core.errors import Refusal
-from core.models.model import load_tokenizers
-from core.networks.build import Network, build_network
+from core.models.folder import Epoch, replacing
+from core.models.model import blueprint_of, load_tokenizers
 from core.training.examples import Examples
-from core.training.learner import Learner
+from core.training.learner import Assignment, Learner
+from core.training.loss import Loss
 from core.training.recipe import Recipe
-from core.training.timetable import OnBatch, Timetable
-from core.training.word_vectors import word_vectors
+from core.training.timetable import Timetable
+from core.verdicts.markers import has_verdicts
 
-Epoch = dict[str, float]  # loss, valid_loss, seconds
-OnEpoch = Callable[[Network, list[Epoch]], None]
+SHORT_RUN = 200_000  # words in all its epochs; autograd is done before Keras would be ready
 
 
-def fit(
-    recipe: Recipe, work: Path, on_batch: OnBatch, on_epoch: OnEpoch, as_teacher: str = ""
-) -> tuple[Network, list[Epoch]]:
-    """Train, or go on from the checkpoint in `work`: the result is the same either way.
+class Progress(NamedTuple):
+    done: float  # the share of all training
+    loss: float  # in this epoch so far
+    ends_epoch: bool = False
 
-    A member of an ensemble gives a name for its own checkpoints.
-    """
-    spec = recipe.training
-    keras.utils.set_random_seed(spec.seed)
-    source, target = load_tokenizers(work, recipe)
-    network = build_network(recipe, len(source.vocabulary), len(target.vocabulary))
-    valid = Examples.load(work / "valid.npz")
-    learner = Learner(network, spec, valid.predictions / len(valid), target.has_verdicts)
-    timetable = Timetable(spec, work, bool(as_teacher))
-    valid_batches = valid.batches(np.arange(len(valid)), spec.batch_size, np.random.default_rng(0))
 
-    checkpoint, best = (work / f"{as_teacher}{n}.safetensors" for n in ("checkpoint", "best"))
-    history = _restore(learner, checkpoint) if checkpoint.exists() else []
-    if spec.word_vectors and not history:
-        first, table = Examples.load(work / "train-0.npz"), network.embedding.embeddings
-        lines = first.source if recipe.copies else first.target
-        table.assign(word_vectors(lines, table.numpy(), spec.seed))
+class Fit:
+    """A training run. Iterate over it to train: it reports after every batch and epoch."""
 
-    while len(history) < len(timetable) and _epochs_since_best(history) != spec.patience:
-        started, total_loss, words = time.monotonic(), 0.0, 0
-        for batch, done in timetable.batches(len(history)):
-            learner.optimizer.learning_rate = spec.learning_rate * timetable.pace(done)
-            total_loss += _summed_loss(learner, learner.train_on_batch, batch)
-            words += batch.predictions
-            on_batch(done, total_loss / words)
-        valid_loss = sum(_summed_loss(learner, learner.test_on_batch, b) for b in valid_batches)
-        if not math.isfinite(total_loss):
-            raise Refusal("The loss is no longer a number. Lower the recipe's learning rate.")
-        history.append(
-            {
-                "loss": round(total_loss / words, 4),
-                "valid_loss": round(valid_loss / valid.predictions, 4),
-                "seconds": round(time.monotonic() - started, 1),
-            }
+    def __init__(
+        self, recipe: Recipe, work: Path, as_teacher: str = "", with_keras: bool = True
+    ) -> None:
+        """A member of an ensemble gives a name for its own checkpoints."""
+        self.spec, self.valid = recipe.training, Examples.load(work / "valid.npz")
+        self.timetable = Timetable(self.spec, work, bool(as_teacher))
+        self.checkpoint, self.best = (work / f"{as_teacher}{n}.npz" for n in ("checkpoint", "best"))
+        self.history: list[Epoch] = []
+        assignment = _assignment(recipe, work, self.valid.predictions / len(self.valid))
+        self.blueprint = assignment.blueprint
+        is_short = self.timetable.lines * assignment.words_per_line < SHORT_RUN
+        self.learner = _learner(
+            assignment, with_keras and not (is_short and self.spec.optimizer == "adam")
         )
-        if spec.patience and _epochs_since_best(history) == 0:
-            _save(learner, history, best)
-        _save(learner, history, checkpoint)
-        on_epoch(network, history)
 
-    if spec.patience:
-        _restore(learner, best)
-    return network, history
+    def __iter__(self) -> Iterator[Progress]:
+        spec, learner, timetable = self.spec, self.learner, self.timetable
+        valid = self.valid.batches(
+            np.arange(len(self.valid)), spec.batch_size, np.random.default_rng(0)
+        )
+        while len(self.history) < len(timetable) and self._epochs_since_best() != spec.patience:
+            started, total, words = time.monotonic(), 0.0, 0
+            for batch, done in timetable.batches(len(self.history)):
+                total += learner.learn(batch, spec.learning_rate * timetable.pace(done))
+                words += batch.predictions
+                yield Progress(done, total / words)
+            if not math.isfinite(total):
+                raise Refusal("The loss is no longer a number. Lower the recipe's learning rate.")
+            valid_loss = sum(map(learner.measure, valid)) / self.valid.predictions
+            seconds = round(time.monotonic() - started, 1)
+            self.history.append(
+                Epoch(
+                    loss=round(total / words, 4), valid_loss=round(valid_loss, 4), seconds=seconds
+                )
+            )
+            yield Progress(done, total / words, ends_epoch=True)
+
+    def with_checkpoints(self) -> Iterator[Progress]:
+        """Train, or go on from the last checkpoint: the result is the same either way."""
+        if self.checkpoint.exists():
+            self.history = self._restore(self.checkpoint)
+        for progress in self:
+            if progress.ends_epoch:
+                if self.spec.patience and self._epochs_since_best() == 0:
+                    self._save(self.best)
+                self._save(self.checkpoint)
+            yield progress
+        if self.spec.patience:
+            self._restore(self.best)
+
+    def _epochs_since_best(self) -> int:
+        losses = [epoch["valid_loss"] for epoch in self.history]
+        return len(losses) - 1 - int(np.argmin(losses)) if losses else 0
+
+    def _save(self, path: Path) -> None:
+        arrays = self.learner.snapshot() | {"history": np.array(json.dumps(self.history))}
+        with replacing(path) as partial:
+            np.savez(partial, allow_pickle=False, **arrays)
+
+    def _restore(self, path: Path) -> list[Epoch]:
+        with np.load(path) as saved:
+            self.learner.restore(dict(saved))
+            return list(json.loads(str(saved["history"])))
 
 
-def _summed_loss(learner: Learner, run: Callable[..., float], batch: Examples) -> float:
-    learner.reset_metrics()
-    return float(run(tuple(batch.arrays.values()))) * len(batch) * learner.words_per_line
+def _assignment(recipe: Recipe, work: Path, words_per_line: float) -> Assignment:
+    spec, (source, target) = recipe.training, load_tokenizers(work, recipe)
+    blueprint = blueprint_of(recipe, source, target)
+    weights = blueprint.new_weights(spec.seed)
+    if spec.word_vectors:
+        from core.training.word_vectors import word_vectors  # needs SciPy
+
+        first, table = Examples.load(work / "train-0.npz"), weights["embedding.embeddings"]
+        table[:] = word_vectors(first.source if recipe.copies else first.target, table, spec.seed)
+    loss = Loss(
+        spec.label_smoothing, spec.verdict_weight if has_verdicts(target.vocabulary) else None
+    )
+    return Assignment(blueprint, weights, loss, spec, words_per_line)
 
 
-def _epochs_since_best(history: list[Epoch]) -> int:
-    losses = [epoch["valid_loss"] for epoch in history]
-    return len(losses) - 1 - int(np.argmin(losses)) if losses else 0
+def _learner(assignment: Assignment, with_keras: bool) -> Learner:
+    if with_keras and runtime.has_tensorflow():
+        from core.training.keras_learner import KerasLearner
 
+        return KerasLearner(assignment)
+    if assignment.spec.optimizer not in ("adam", "adamw"):
+        raise Refusal("This recipe's optimizer needs TensorFlow. Without it, choose adam or adamw.")
+    from core.training.autograd_learner import AutogradLearner
 
-def _variables(learner: Learner) -> dict[str, keras.Variable]:
-    """Weights, the seeds of dropout, and the optimizer's moments."""
-    variables = [*learner.network.variables, *learner.optimizer.variables]
-    return {str(index): variable for index, variable in enumerate(variables)}
-
-
-def _save(learner: Learner, history: list[Epoch], path: Path) -> None:
-    arrays = {name: np.asarray(variable.numpy()) for name, variable in _variables(learner).items()}
-    save_file(arrays, path.with_suffix(".partial"), {"history": json.dumps(history)})
-    path.with_suffix(".partial").replace(path)
-
-
-def _restore(learner: Learner, path: Path) -> list[Epoch]:
-    with safe_open(path, "numpy") as saved:
-        for name, variable in _variables(learner).items():
-            variable.assign(saved.get_tensor(name))
-        return list(json.loads(saved.metadata()["history"]))
+    return AutogradLearner(assignment)

@@ -16,6 +16,7 @@ from pydantic import (
 
 from core.errors import Refusal
 from core.files.reading import read_text
+from core.models.folder import Manifest
 from core.models.spec import Cell, EncoderDecoderSpec, LanguageModelSpec, ModelSpec, Rate, Section
 
 RECIPES = Path(__file__).parent / "recipes"
@@ -62,7 +63,7 @@ class TrainingSpec(Section):
     word_vectors: bool = False  # start the target embeddings from co-occurrence counts
     batch_size: PositiveInt
     patience: PositiveInt | None = None  # stop early and keep the best epoch
-    seed: int = Field(0, ge=0)
+    seed: int = Field(0, ge=0, lt=2**31)
 
 
 class TeacherSpec(Section):
@@ -150,8 +151,8 @@ class Recipe(ModelSpec):
         if seed is not None:
             tables["training"]["seed"] = seed
         for stage in tables["training"]["stages"]:
-            stage["epochs"] = epochs or stage["epochs"]
-        return Recipe.model_validate(tables)
+            stage["epochs"] = stage["epochs"] if epochs is None else epochs
+        return _checked(tables, "The training request")
 
     def for_other_data(self) -> "Recipe":
         """What a shipped card says of its data and its failures would be untrue of this model."""
@@ -168,13 +169,21 @@ def load_recipe(name_or_file: str) -> Recipe:
             f"There is no recipe '{name_or_file}'. "
             f"Give a TOML file or one of: {', '.join(shipped)}."
         )
+    return _checked(_read_toml(path), path.name)
+
+
+def _checked(tables: dict[str, object], name: str) -> Recipe:
     try:
-        return Recipe.model_validate(_read_toml(path))
+        return Recipe.model_validate(tables)
     except ValidationError as error:
         mistakes = (
             f"{'.'.join(map(str, e['loc'])) or 'recipe'}: {e['msg']}" for e in error.errors()
         )
-        raise Refusal(f"{path.name} has a mistake. {'; '.join(mistakes)}.") from error
+        raise Refusal(f"{name} has a mistake. {'; '.join(mistakes)}.") from error
+
+
+def recipe_of(manifest: Manifest) -> Recipe:
+    return Recipe.model_validate(manifest.model.model_dump() | manifest.recipe)
 
 
 def _shipped() -> dict[str, Path]:

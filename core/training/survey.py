@@ -2,17 +2,17 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 import numpy as np
 
+from core.models.folder import Histogram
 from core.text.seen import RUN, SeenText, line_key, run_keys
 from core.text.tokenizer import Tokenizer
 
 BARS, BAR_WIDTH = 16, 40
 
 
-def length_histogram(lines: Iterable[Sequence[str]]) -> dict[str, Any]:
+def length_histogram(lines: Iterable[Sequence[str]]) -> Histogram:
     """Rows by their number of words, in bins of `width`. The last also holds the longest 1%."""
     lengths = np.array([len(line) for line in lines])
     longest = int(np.percentile(lengths, 99))
@@ -20,7 +20,7 @@ def length_histogram(lines: Iterable[Sequence[str]]) -> dict[str, Any]:
     return {"width": width, "counts": np.bincount(np.minimum(lengths, longest) // width).tolist()}
 
 
-def as_bars(histogram: dict[str, Any]) -> str:
+def as_bars(histogram: Histogram) -> str:
     counts = histogram["counts"]
     return "\n".join(
         f"{bar * histogram['width']:5} {'█' * math.ceil(BAR_WIDTH * count / max(counts))} {count:,}"

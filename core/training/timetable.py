@@ -27,20 +27,21 @@ class Timetable:
             for _ in range(stage.epochs)
         ]
         self.milestones = np.cumsum([0, *(rows.sum() + taught.sum() for rows, taught in self.plan)])
-        self.milestones /= self.milestones[-1]
+        self.lines = float(self.milestones[-1])  # in all the epochs
+        self.milestones /= self.lines
 
     def __len__(self) -> int:
         return len(self.plan)
 
     def batches(self, epoch: int) -> list[tuple[Examples, float]]:
         """Each with the share of training that it completes. They depend on the seed alone."""
-        chance, size = np.random.default_rng([self.spec.seed, epoch]), self.spec.batch_size
+        rng, size = np.random.default_rng([self.spec.seed, epoch]), self.spec.batch_size
         of_rows, of_lessons = self.plan[epoch]
         examples = Examples.load(self.variants[epoch % len(self.variants)])
-        batches = examples.batches(_draw(of_rows, chance), size, chance)
+        batches = examples.batches(_draw(of_rows, rng), size, rng)
         if self.lessons and of_lessons.any():
-            batches += self.lessons.batches(_draw(of_lessons, chance), size, chance)
-            batches = [batches[place] for place in chance.permutation(len(batches))]
+            batches += self.lessons.batches(_draw(of_lessons, rng), size, rng)
+            batches = [batches[place] for place in rng.permutation(len(batches))]
         begun, ended = self.milestones[epoch : epoch + 2]
         shares = np.linspace(begun, ended, len(batches) + 1)[1:]
         return list(zip(batches, shares.tolist(), strict=True))
@@ -50,8 +51,8 @@ class Timetable:
         return min(done / WARM_UP, (1 - done) / (1 - WARM_UP)) if self.spec.decay else 1
 
 
-def _draw(rates: NDArray[np.float64], chance: np.random.Generator) -> NDArray[np.int64]:
+def _draw(rates: NDArray[np.float64], rng: np.random.Generator) -> NDArray[np.int64]:
     """The rows of one epoch: a rate of 1.5 is once for certain and a second time by a coin toss."""
-    copies = np.floor(rates + chance.random(len(rates))).astype(int)
+    copies = np.floor(rates + rng.random(len(rates))).astype(int)
     copies[rates.argmax()] = max(1, copies[rates.argmax()])
     return np.repeat(np.arange(len(rates)), copies)

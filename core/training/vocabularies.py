@@ -5,8 +5,6 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from sentencepiece import SentencePieceTrainer
-
 from core.models.spec import TextSpec
 from core.text import vocabulary as ids
 from core.text.cleaning import is_word, normalize
@@ -14,8 +12,9 @@ from core.text.korean import decompose
 from core.text.pipelines import PIPELINES
 from core.text.spacing import Spacing
 from core.text.stand_ins import STAND_INS
+from core.text.subwords import SubwordVocabulary, pieces_of
 from core.text.tokenizer import Tokenizer
-from core.text.vocabulary import SubwordVocabulary, WordVocabulary
+from core.text.vocabulary import WordVocabulary
 
 Lines = Sequence[Sequence[str]]
 
@@ -64,6 +63,8 @@ def _usual_spellings(lines: Lines) -> dict[str, str]:
 
 
 def _learn_subwords(spec: TextSpec, lines: Lines) -> SubwordVocabulary:
+    from sentencepiece import SentencePieceTrainer
+
     model = io.BytesIO()
     SentencePieceTrainer.train(
         sentence_iterator=(decompose(" ".join(line)) for line in lines),
@@ -79,4 +80,4 @@ def _learn_subwords(spec: TextSpec, lines: Lines) -> SubwordVocabulary:
         eos_id=ids.END,
         minloglevel=2,
     )
-    return SubwordVocabulary(model.getvalue())
+    return SubwordVocabulary(pieces_of(model.getvalue()))

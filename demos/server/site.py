@@ -62,7 +62,7 @@ class Site:
             )
         with self.library.loading:
             kept = self._own_models
-            model = kept.pop(handle, None) or Model.load(folder.path / OWN_MODEL, is_lasting=False)
+            model = kept.pop(handle, None) or Model.load(folder.path / OWN_MODEL)
             kept[handle] = model  # the latest to be used comes last
             while (
                 len(kept) > OWN_MODELS_IN_MEMORY

@@ -27,8 +27,8 @@ class ModelsTab(Tab[ModelsForm]):
         card = manifest.recipe["card"] | {"description": manifest.model.description}
         card |= _.card(form.model) if folder.parent == SHIPPED else {}
         values = {"name": form.model, "manifest": manifest, "card": card}
-        losses = plots.loss_plot(manifest.run["history"], manifest.held_out_epochs, _)
-        lengths = plots.length_plot(manifest.run.get("lengths", {}), _)
+        losses = plots.loss_plot(manifest.run.history, manifest.held_out_epochs, _)
+        lengths = plots.length_plot(manifest.run.lengths, _)
         tables = self._figures(form.model, manifest)
         return {
             "answer": render("results/model", _, **values, losses=losses),

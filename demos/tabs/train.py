@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from core.errors import Phrase
 from core.files.inputs import USUAL_COLUMNS
@@ -91,27 +91,11 @@ def _lines(text: str, file: Upload | None) -> list[str]:
 
 
 def _train(lines: list[str], form: TrainForm, desk: Desk) -> Iterator[Json]:
+    from core.training.quick import learn
+
     with tempfile.TemporaryDirectory() as scratch:  # the visitor's own text is not kept
         out = Path(scratch, OWN_MODEL)
-        for learning in _learn(lines, form.cell, form.size, out, desk.is_stopped):
+        for learning in learn(lines, form.cell, form.size, out, desk.is_stopped):
             yield asdict(learning)
         shutil.move(out, desk.model)
     shutil.make_archive(str(desk.downloads / OWN_MODEL), "zip", desk.folder, OWN_MODEL)
-
-
-def _learn(lines: list[str], cell: Cell, size: Any, out: Path, is_stopped: Any) -> Iterator[Any]:
-    """Turns the trainer's callback into a generator."""
-    import copy
-    import queue
-    from concurrent.futures import ThreadPoolExecutor
-
-    from core.training.quick import learn
-
-    told: queue.Queue[Any] = queue.Queue()
-    with ThreadPoolExecutor(1) as thread:
-        done = thread.submit(
-            learn, lines, cell, size, out, lambda now: told.put(copy.deepcopy(now)), is_stopped
-        )
-        done.add_done_callback(lambda _: told.put(None))
-        yield from iter(told.get, None)
-        done.result()

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.decoding.strategies import Floats
+from core.decoding.steps import Floats
 from core.text.tokenizer import Word
 
 SHOWN_WORDS = 500  # past these, words that the model did not use are counted and not listed

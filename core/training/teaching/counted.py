@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from core.decoding.strategies import Floats
+from core.decoding.steps import Floats
 from core.text.vocabulary import PAD
 from core.training.examples import Ids
 from core.training.teaching.lessons import Teacher

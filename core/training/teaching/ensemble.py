@@ -6,28 +6,27 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from core.decoding.search import State
-from core.decoding.strategies import Floats
-from core.networks.stepper import Stepper
-from core.training.examples import Ids
-from core.training.fit import fit
+from core.decoding.steps import Floats, Ids, State, Stepper, column
+from core.engines.numpy_engine import NUMPY
+from core.networks.stepper import NetworkStepper
+from core.training.fit import Fit
 from core.training.recipe import EnsembleSpec, Recipe
 from core.training.timetable import OnBatch
 
 
 class Ensemble:
     def __init__(self, members: Sequence[Stepper]) -> None:
-        self.advances, steps = zip(*(member.start() for member in members), strict=True)
-        self.states: list[State] = [step.state for step in steps]
+        self.members = members
+        self.states: list[State] = []
 
     def start(self, markers: Ids) -> Floats:
-        self.states = [[np.zeros_like(part[:1]) for part in state] for state in self.states]
-        return self.read(np.zeros(len(markers), np.int64), markers)
+        self.states = [member.start(markers) for member in self.members]
+        return self.read(np.arange(len(markers)), markers)
 
     def read(self, rows: NDArray[np.int64], words: Ids) -> Floats:
         steps = [
-            advance(words, [part[rows] for part in state])
-            for advance, state in zip(self.advances, self.states, strict=True)
+            member.advance(column(words.tolist()), state.of_rows(rows.tolist()))
+            for member, state in zip(self.members, self.states, strict=True)
         ]
         self.states = [step.state for step in steps]
         return np.asarray(sum(step.probabilities for step in steps) / len(steps))
@@ -40,7 +39,8 @@ def learn_ensemble(recipe: Recipe, spec: EnsembleSpec, work: Path, on_batch: OnB
             "network": spec.network.model_copy(update={"cell": cell}),
             "training": spec.training.model_copy(update={"seed": spec.training.seed + number}),
         }
-        member = recipe.model_copy(update=own)
-        network, _ = fit(member, work, on_batch, lambda *_: None, f"teacher-{number}-")
-        members.append(Stepper(network, is_lasting=False))
+        fit = Fit(recipe.model_copy(update=own), work, f"teacher-{number}-")
+        for done, loss, _ in fit.with_checkpoints():
+            on_batch(done, loss)
+        members.append(NetworkStepper(fit.blueprint.build(NUMPY, fit.learner.learnt())))
     return Ensemble(members)

@@ -9,7 +9,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from core.decoding.strategies import Floats
+from core.decoding.steps import Floats
 from core.text.vocabulary import END, PAD, START
 from core.training.examples import Examples, Ids
 
@@ -26,7 +26,7 @@ class Teacher(Protocol):
 
 
 def write_lesson(
-    teacher: Teacher, markers: Ids, is_seemly: Callable[[Ids], bool], chance: np.random.Generator
+    teacher: Teacher, markers: Ids, is_seemly: Callable[[Ids], bool], rng: np.random.Generator
 ) -> Examples:
     """One line for each marker. The student learns them all as its own style."""
     lines = len(markers)
@@ -36,8 +36,8 @@ def write_lesson(
     target[:, 0] = START
     guesses = np.full((lines, LONGEST, GUESSES), PAD, np.min_scalar_type(probabilities.shape[1]))
     for place in range(LONGEST):
-        guesses[unfinished, place] = drawn = draw_evenly(probabilities, chance)
-        words = drawn[np.arange(len(drawn)), chance.integers(GUESSES, size=len(drawn))]
+        guesses[unfinished, place] = drawn = draw_evenly(probabilities, rng)
+        words = drawn[np.arange(len(drawn)), rng.integers(GUESSES, size=len(drawn))]
         target[unfinished, place + 1] = words
         going_on = words != END
         if not going_on.any() or place == LONGEST - 1:
@@ -48,12 +48,12 @@ def write_lesson(
     return Examples(np.full((sum(kept), 1), PAD, np.int32), target[kept], guesses[kept])
 
 
-def draw_evenly(probabilities: Floats, chance: np.random.Generator) -> Ids:
+def draw_evenly(probabilities: Floats, rng: np.random.Generator) -> Ids:
     """[B, V] to [B, GUESSES]: one spin of a wheel with evenly spaced pointers.
 
     A word of probability 0.1 gets 6 or 7 of the 64 places, and 6.4 on average. Keeping only the
     likeliest words would teach that the rest never come.
     """
     wheels = np.cumsum(probabilities[:, PAD + 1 :], axis=1, dtype=np.float64)
-    pointers = (np.arange(GUESSES) + chance.random((len(wheels), 1))) / GUESSES * wheels[:, -1:]
+    pointers = (np.arange(GUESSES) + rng.random((len(wheels), 1))) / GUESSES * wheels[:, -1:]
     return np.array(list(map(np.searchsorted, wheels, pointers)), np.int32) + PAD + 1

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from safetensors.torch import load_model, save_model
 from torch.nn.functional import cross_entropy, embedding, linear
 from transformers import DynamicCache, GPT2Model, GPT2Tokenizer
 
-from core.decoding.strategies import Floats
+from core.decoding.steps import Floats
+from core.models.folder import replacing
 from core.text.vocabulary import BASE_MARKERS, END, PAD, WordVocabulary
 from core.training.examples import Examples, Ids
 from core.training.timetable import OnBatch, Timetable
@@ -49,7 +49,7 @@ class PretrainedTeacher(torch.nn.Module):
     def learn(self, timetable: Timetable, saved: Path, on_batch: OnBatch) -> None:
         """Fine-tune, unless that is done."""
         if saved.exists():
-            load_model(self, saved)
+            self.load_state_dict(torch.load(saved, weights_only=True))
             return
         spec = timetable.spec
         plan = [batch for epoch in range(len(timetable)) for batch in timetable.batches(epoch)]
@@ -75,8 +75,8 @@ class PretrainedTeacher(torch.nn.Module):
             optimizer.step()
             optimizer.zero_grad()
             on_batch(done, loss.item() / batch.predictions)
-        save_model(self, str(saved.with_suffix(".partial")))
-        saved.with_suffix(".partial").replace(saved)
+        with replacing(saved) as partial:
+            torch.save(self.state_dict(), partial)
 
     @torch.no_grad()
     def _calibrate(self, batches: list[Examples]) -> None:

@@ -47,9 +47,9 @@ def teach(
             if spec.counts:
                 real = Examples.load(work / "train-0.npz").target
                 teacher = Counted(teacher, real[real[:, 0] == START], len(vocabulary), spec.counts)
-        count, chance = min(LESSON_LINES, lines - written), np.random.default_rng([seed, written])
-        markers = np.where(chance.random(count) < spec.background, background, START)
-        write_lesson(teacher, markers, is_seemly, chance).save(work / "lesson.npz")
+        count, rng = min(LESSON_LINES, lines - written), np.random.default_rng([seed, written])
+        markers = np.where(rng.random(count) < spec.background, background, START)
+        write_lesson(teacher, markers, is_seemly, rng).save(work / "lesson.npz")
         replace_text(clock, f"{seconds + time.monotonic() - started:.0f}")
         (work / "lesson.npz").replace(path)
         say(f"The teacher has written {written + count:,} of {lines:,} lines.")
@@ -73,5 +73,5 @@ def _trained_teacher(
         raise Refusal("This teacher needs PyTorch: install SeqLab's `teacher` extra.") from error
     except OSError as error:
         raise Refusal(f"The teacher '{spec.name}' could not be loaded. {error}") from error
-    teacher.learn(Timetable(spec.training, work, True), work / "teacher.safetensors", on_batch)
+    teacher.learn(Timetable(spec.training, work, True), work / "teacher.pt", on_batch)
     return teacher

@@ -8,8 +8,8 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_array
 from scipy.special import log_softmax
 
-from core.text.vocabulary import VERDICTS
-from core.text.votes import BUCKETS, WordVotes, ballots, phrases_of
+from core.verdicts.markers import VERDICTS
+from core.verdicts.votes import BUCKETS, WordVotes, ballots, phrases_of
 
 SHRINK = 0.05  # the L2 penalty
 STEPS = 100
@@ -23,9 +23,9 @@ def learn_votes(reviews: Sequence[Sequence[str]], verdicts: Sequence[str]) -> Wo
 
     def loss_and_slope(flat: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
         table = flat.reshape(BUCKETS, -1)
-        log_chances = log_softmax(cast @ table, axis=1)
-        slope = cast.T @ (np.exp(log_chances) - truth) + SHRINK * table
-        return SHRINK / 2 * flat @ flat - log_chances[truth].sum(), slope.ravel()
+        log_probabilities = log_softmax(cast @ table, axis=1)
+        slope = cast.T @ (np.exp(log_probabilities) - truth) + SHRINK * table
+        return SHRINK / 2 * flat @ flat - log_probabilities[truth].sum(), slope.ravel()
 
     blank = np.zeros(BUCKETS * len(VERDICTS))
     best = minimize(loss_and_slope, blank, jac=True, method="L-BFGS-B", options={"maxiter": STEPS})

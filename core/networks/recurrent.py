@@ -1,0 +1,49 @@
+"""The layer that runs a cell along a line of words."""
+
+from core.models.spec import RecurrentSpec
+from core.networks.arrays import Array, Arrays, Namespace
+from core.networks.cells import CELLS
+from core.networks.layers import Dense
+from core.networks.weights import Weights
+
+
+class Recurrent:
+    def __init__(
+        self, xp: Namespace, weights: Weights, spec: RecurrentSpec, inputs: int, units: int
+    ) -> None:
+        self.xp, self.spec, self.units = xp, spec, units
+        self.cell = CELLS[spec.cell](xp, weights, units)
+        self.to_gates = Dense(xp, weights.of("to_gates"), inputs, self.cell.blocks * units)
+
+    def blank_state(self, lines: Array) -> Arrays:
+        return tuple(self.xp.zeros((lines, self.units), "float32") for _ in self.cell.carried)
+
+    def __call__(self, inputs: Array, state: Arrays) -> Arrays:
+        """Inputs [B, T, width] to the state after each word [B, T, units], hidden state first."""
+        xp, spec, cell = self.xp, self.spec, self.cell
+        # Both kinds of dropout keep one mask for a whole line (Gal and Ghahramani 2016).
+        from_words = self.to_gates(xp.dropout(inputs, spec.dropout, (None, 1, None)))
+        kept = xp.dropout(xp.ones_like(state[0]), spec.recurrent_dropout)
+
+        def step(from_word: Array, state: Arrays) -> Arrays:
+            hidden_state = state[0] * kept if spec.recurrent_dropout else state[0]
+            values = cell.step(from_word, xp.matmul(hidden_state, cell.recurrent_kernel), state)
+            return tuple(values[name] for name in cell.carried)
+
+        return xp.scan(step, from_words, state)
+
+    def look_inside(self, inputs: Array) -> dict[str, Array]:
+        """Every gate and state [B, T, units] while the layer reads from a blank state."""
+        xp, blank = self.xp, self.blank_state(len(inputs))
+        # Once the state before each word is known, all the steps can be redone side by side.
+        before = tuple(
+            xp.concatenate([first[:, None], later[:, :-1]], axis=1)
+            for first, later in zip(blank, self(inputs, blank), strict=True)
+        )
+        return self.cell.step(self.to_gates(inputs), before[0] @ self.cell.recurrent_kernel, before)
+
+
+def by_layer(stack: list[Recurrent], carried: Arrays) -> list[tuple[Recurrent, Arrays]]:
+    """Hand each layer its share of what the whole stack carries."""
+    size = len(carried) // len(stack)
+    return [(layer, carried[i * size : (i + 1) * size]) for i, layer in enumerate(stack)]

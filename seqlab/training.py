@@ -1,0 +1,78 @@
+"""`seqlab.train` and `seqlab.evaluate`. Their slow imports wait until they are called."""
+
+import shlex
+from collections.abc import Callable
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Literal
+
+from core.errors import Refusal
+from core.models.folder import Figure, read_manifest
+from core.models.library import find_folder
+from core.models.model import Model as Loaded
+from seqlab.model import Model, load
+
+Place = str | PathLike[str]
+Stage = Literal["prepare", "teach", "fit"]
+
+
+def train(
+    recipe: Place,
+    *,
+    out: Place,
+    data: Place | None = None,
+    source_column: str | None = None,
+    target_column: str | None = None,
+    epochs: int | None = None,
+    seed: int | None = None,
+    all_rows: bool = False,
+    bfloat16: bool = False,
+    stop_after: Stage | None = None,
+    restart: bool = False,
+    overwrite: bool = False,
+    say: Callable[[str], None] = print,
+    on_batch: Callable[[float, float], None] = lambda done, loss: None,
+) -> Model | None:
+    """Train a model into the folder `out`, and return it, or None after `stop_after`.
+
+    The keywords are the command's options. After an interruption, the same call resumes. `say` gets
+    each message, and `on_batch` the share that is done and the loss.
+    """
+    from core.training.recipe import load_recipe
+    from core.training.train import Request, train
+
+    adjusted = load_recipe(fspath(recipe)).adjusted(
+        epochs, seed, all_rows, source_column, target_column
+    )
+    folder, source = Path(out).resolve(), _existing(data) if data else None
+    # The card gets last names only, so that sharing a model tells nothing of its maker's folders.
+    words = ["seqlab", "train", Path(recipe).name]
+    flags: dict[str, object] = {"--data": source.name if source else "DATA", "--out": folder.name}
+    flags |= {"--source-column": source_column, "--target-column": target_column}
+    flags |= {"--epochs": epochs, "--seed": seed, "--all-rows": all_rows, "--bfloat16": bfloat16}
+    for flag, value in flags.items():
+        if value is not None and value is not False:
+            words += [flag] if value is True else [flag, str(value)]
+    request = Request(source, folder, shlex.join(words), overwrite, restart, stop_after, bfloat16)
+    try:
+        train(adjusted, request, say, on_batch)
+    except OSError as error:
+        raise Refusal(f"Training cannot go on: {error}") from error
+    return None if stop_after else load(folder)
+
+
+def evaluate(
+    model: Place, *, data: Place, split: Literal["test", "valid"] = "test"
+) -> list[Figure]:
+    """Measure a model beside simple baselines, on a folder of data or on one file."""
+    from core.training.evaluate import evaluate
+    from core.training.recipe import recipe_of
+
+    folder = find_folder(fspath(model))
+    return evaluate(Loaded.load(folder), recipe_of(read_manifest(folder)), _existing(data), split)
+
+
+def _existing(data: Place) -> Path:
+    if not Path(data).exists():
+        raise Refusal(f"There is no file or folder '{fspath(data)}'.")
+    return Path(data).resolve()
