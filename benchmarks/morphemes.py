@@ -43,14 +43,14 @@ def articles(data: Path) -> pd.DataFrame:
     return pd.read_json(data / "textrank" / "korean_wiki.jsonl.gz", lines=True)
 
 
-def both_ways(work: Callable[[], Answer]) -> list[Answer]:
+def both_ways(work: Callable[[], Answer]) -> tuple[Answer, Answer]:
     """With the stand-in, then with Okt."""
-    answers = []
-    for in_use in (True, False):
-        okt.use_stand_in(in_use)
-        by_word_class.cache_clear()
-        answers.append(work())
-    return answers
+    okt.use_stand_in()
+    by_word_class.cache_clear()
+    ours = work()
+    okt.delegate(None)
+    by_word_class.cache_clear()
+    return ours, work()
 
 
 def figure(

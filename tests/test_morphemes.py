@@ -37,7 +37,7 @@ def stand_in():
 def switched_on():
     okt.use_stand_in()
     yield
-    okt.use_stand_in(False)
+    okt.delegate(None)
 
 
 @given(TEXTS)
@@ -86,6 +86,12 @@ def test_the_switch(switched_on, stand_in):
     assert okt.tag(PASSAGE, stem=True) == stand_in.tag(PASSAGE, stem=True)
     assert okt.tag(" \n") == []
     assert max(map(len, okt.split_morphemes("a" * 500 + "뷁" * 500))) <= okt.LONGEST_RUN
+
+
+def test_another_delegate_is_not_called_a_stand_in(switched_on):
+    okt.delegate(lambda text, stem: [(text, str(stem))])
+    assert okt.tag(" 가  나 ", stem=True) == [("가 나", "True")]
+    assert not okt.is_stand_in()
 
 
 def test_it_needs_no_java_and_no_thread():

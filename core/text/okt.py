@@ -7,11 +7,14 @@ import functools
 import os
 import re
 import threading
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
 from core.errors import Refusal, attempt
+
+Tagger = Callable[[str, bool], list[tuple[str, str]]]  # as `tag`
 
 # Okt is quadratic in the length of an unspaced run, and real words are far shorter than this.
 LONGEST_RUN = 20
@@ -34,39 +37,47 @@ JAVA_OPTIONS = (
     "--sun-misc-unsafe-memory-access=allow",
 )
 _starting = threading.Lock()
-_stand_in = False
-
-
-def use_stand_in(in_use: bool = True) -> None:
-    """Call this before any text is read, since callers keep what they have been told."""
-    global _stand_in
-    _stand_in = in_use
-
-
-def is_stand_in() -> bool:
-    return _stand_in
+_delegate: Tagger | None = None
 
 
 def tag(text: str, stem: bool = False) -> list[tuple[str, str]]:
     """(morpheme, part of speech) pairs. `stem` gives verbs their dictionary form."""
     text = LONG_RUN.sub(r"\1 ", " ".join(text.split()))
-    if _stand_in:
-        from core.text import morphemes
-
-        return morphemes.shipped().tag(text, stem)
+    if _delegate is not None:
+        return _delegate(text, stem)
     with _starting:
         tagger = _tagger()
     return list(tagger.pos(text, stem=stem))
 
 
+def delegate(tagger: Tagger | None) -> None:
+    """Have `tagger` answer in place of this process's Java. Call it before any text is read."""
+    global _delegate
+    _delegate = tagger
+
+
+def use_stand_in() -> None:
+    delegate(_tag_by_stand_in)
+
+
+def is_stand_in() -> bool:
+    return _delegate is _tag_by_stand_in
+
+
 def start_early() -> None:
     """Start Java in the background. If it fails, the first real call will say so."""
-    if not _stand_in:
+    if not is_stand_in():
         threading.Thread(target=attempt, args=[tag, "안녕"], daemon=True).start()
 
 
 def split_morphemes(text: str) -> list[str]:
     return [morpheme for morpheme, _ in tag(text)]
+
+
+def _tag_by_stand_in(text: str, stem: bool) -> list[tuple[str, str]]:
+    from core.text import morphemes
+
+    return morphemes.shipped().tag(text, stem)
 
 
 @functools.cache
