@@ -1,10 +1,17 @@
+"""Tables: delimiters, quotes, headers, columns and workbooks."""
+
+import csv
+import datetime
 import gzip
+import io
+import zipfile
 
 import openpyxl
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from core.errors import Refusal
-from core.files.documents import read_document
 from core.files.inputs import read_inputs
 from core.files.tables import read_columns
 
@@ -80,20 +87,206 @@ def test_a_bad_table_gets_its_cause_named(tmp_path, name, content, message):
         texts_in(tmp_path / name)
 
 
+def read(folder, content, task="summarize", name="a.csv", column=None):
+    (folder / name).write_text(content, "utf-8")
+    return read_inputs(task, folder / name, column)
+
+
+def texts(table):
+    return table.columns()["text"]
+
+
 @pytest.mark.parametrize(
-    ("name", "content"),
+    "cells",
     [
-        ("a.txt", "Tea\n\nTea is hot & sweet."),
-        ("a.md", "# Tea\nTea is **hot** & [sweet](page.html).\n\n```\ncode()\n```"),
-        (
-            "a.HTML",
-            "<h1>Tea</h1><script>f()</script><!-- y --><p>Tea is\n<b>h</b>ot &amp; sweet.",
-        ),
+        ['"Hot" is the word.', "Plain."],
+        ['"It opens here.', "Plain.", 'A pan of 9"'],
+        ['"It opens, and never closes.', "Plain."],
+        ['"All of it is a quotation."', "Plain."],
     ],
 )
-def test_a_document_gives_what_a_reader_sees(tmp_path, name, content):
-    (tmp_path / name).write_text(content)
-    assert list(filter(None, read_document(tmp_path / name).split("\n"))) == [
-        "Tea",
-        "Tea is hot & sweet.",
+def test_quotes_in_a_plain_tsv_are_text(tmp_path, cells):
+    content = "id\ttext\n" + "".join(f"{n}\t{cell}\n" for n, cell in enumerate(cells))
+    assert texts(read(tmp_path, content, name="a.tsv")) == cells
+
+
+@given(
+    cells=st.lists(st.text('ab ,;"\n', max_size=8).map("x{}y".format), min_size=1, max_size=5),
+    mark=st.sampled_from(",;\t"),
+)
+def test_whatever_a_spreadsheet_writes_is_read_back(tmp_path_factory, cells, mark):
+    csv.writer(written := io.StringIO(), delimiter=mark).writerows(
+        [("id", "text"), *enumerate(cells)]
+    )
+    assert texts(read(tmp_path_factory.getbasetemp(), written.getvalue())) == cells
+
+
+def test_loose_quotes_in_a_csv_are_kept(tmp_path):
+    table = read(tmp_path, 'id,text,shop\n1,"Hot" is the word,"Kim, Lee"\n2,A pan of 9",Park\n')
+    assert [row.cells[1:] for row in table] == [
+        ['"Hot" is the word', "Kim, Lee"],
+        ['A pan of 9"', "Park"],
     ]
+
+
+def test_lines_that_may_have_been_rows_are_named(tmp_path):
+    table = read(tmp_path, 'id,text\n1,"Two\nlines"\n2,"Open\n3,Plain\n4,A pan of 9"\n')
+    assert table.shape[0] == 2
+    assert [str(note)[:27] for note in table.notes] == ["Lines 4 to 6 became one row"]
+
+
+@pytest.mark.parametrize(
+    ("task", "header"),
+    [
+        ("summarize", "reviewId,content,replyContent"),
+        ("summarize", "Review Date,Review Text,Review Title"),
+        ("summarize", "Review ID,Customer Review,Review Title"),
+        ("summarize", "reviews,comments,shop"),
+        ("summarize", "번호,리뷰내용,작성자"),
+        ("summarize", ",text,"),
+        ("next", "line,Lyric,artist"),
+        ("translate", "번호,한국어 문장,영어 문장"),
+    ],
+)
+def test_the_column_is_found(tmp_path, task, header):
+    assert texts(read(tmp_path, f"{header}\n7,the tea is very hot,Hot\n", task)) == [
+        "the tea is very hot"
+    ]
+
+
+@pytest.mark.parametrize(
+    "top", ["Reviews\n", "Reviews,,\n,,\n", "Tea, milk and more\nMade on:,3 May\n\n", "sep=,\n"]
+)
+def test_a_title_is_not_the_header_nor_is_a_cell_that_reads_review(tmp_path, top):
+    table = read(tmp_path, f"{top}id,kind,Buyer Comment\n1,review,Hot tea.\n2,review,Cold milk.\n")
+    assert texts(table) == ["Hot tea.", "Cold milk."]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "1,Hot tea.,note\n2,Cold milk.,review\n3,Dry bread.,note\n",
+        "1,Hot tea.,review\n2,Cold milk.,note\n3,Dry bread.,note\n",
+        "Ann;Hot tea.;review\nBo;Cold milk.;review\nCy;Dry bread.;review\n",
+        "Ann,Hot tea.,\nBo,Cold milk.,review\nCy,Dry bread.,\n",
+    ],
+)
+def test_a_table_with_no_header_needs_the_number_of_its_column(tmp_path, content):
+    with pytest.raises(Refusal, match="--column"):
+        read(tmp_path, content)
+    assert texts(read(tmp_path, content, column="2")) == ["Hot tea.", "Cold milk.", "Dry bread."]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'who, what\nAnn, Hot tea.\nBo, "Cold, thin milk."\n',
+        "Review Date,what\n2024-05-01,Hot tea.\n",
+    ],
+)
+def test_a_column_that_is_not_known_is_not_guessed(tmp_path, content):
+    with pytest.raises(Refusal, match="--column"):
+        read(tmp_path, content)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Hot tea."],
+        ["Hot tea, and cheap.", "Cold milk, 1,000 ml.", "Dry, hard bread."],
+        ["Hot tea.", "review", "Cold milk."],
+        ["My review of this tea is short", "Cold milk"],
+        ["Great product, good review", "Cold milk", "Dry bread"],
+        ["Hot tea", "Nice review", "Cold milk"],
+    ],
+)
+def test_one_column_with_no_header_is_simply_read(tmp_path, lines):
+    assert texts(read(tmp_path, "\n".join(lines))) == lines
+
+
+def workbook(folder, hidden=(), formats=(), **sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        sheet.sheet_state = "hidden" if name in hidden else "visible"
+        for row in rows:
+            sheet.append(row)
+        for cell, pattern in dict(formats).items():
+            sheet[cell].number_format = pattern
+    book.save(folder / "a.xlsx")
+    return folder / "a.xlsx"
+
+
+def edited(path, part, old, new):
+    with zipfile.ZipFile(path) as book:
+        parts = {name: book.read(name) for name in book.namelist()}
+    assert old in parts[part]
+    with zipfile.ZipFile(path, "w") as book:
+        for name, content in parts.items():
+            book.writestr(name, content.replace(old, new) if name == part else content)
+    return path
+
+
+def test_every_visible_sheet_with_the_column_is_read_and_the_others_are_named(tmp_path):
+    path = workbook(
+        tmp_path,
+        hidden=["Old"],
+        May=[["id", "text"], [1, "Hot tea."]],
+        Old=[["text"], ["A draft."]],
+        About=[["Made by Ann."]],
+        June=[["text", "shop", "id"], ["Cold milk.", "Kim", 2]],
+    )
+    table = read_inputs("summarize", path)
+    assert table.header == ["id", "text", "shop"]
+    assert [(row.sheet, *row.cells) for row in table] == [
+        ("May", "1", "Hot tea.", ""),
+        ("June", "2", "Cold milk.", "Kim"),
+    ]
+    assert "'Old'" in str(table.notes[0]) and "'About'" in str(table.notes[1])
+
+
+@pytest.mark.parametrize(
+    ("value", "pattern", "shown"),
+    [
+        (42, "00000", "00042"),
+        (0.075, "0.0%", "7.5%"),
+        (2.675, "0.00", "2.68"),
+        (-1200, '"₩"#,##0', "-₩1,200"),
+        (1012345678, r"000\-0000\-0000", "010-1234-5678"),
+        (8801234567890, "General", "8801234567890"),
+        (0.1 + 0.2, "General", "0.3"),
+        (False, "General", "FALSE"),
+        (datetime.date(2025, 3, 1), "mm-dd-yy", "2025-03-01"),  # Excel's own short date
+        (datetime.date(2025, 3, 1), 'yyyy"년" m"월" d"일" (aaa)', "2025년 3월 1일 (토)"),
+        (datetime.time(14, 5), "h:mm AM/PM", "2:05 PM"),
+        (datetime.time(14, 5), "[$-412]AM/PM h:mm", "오후 2:05"),
+        (datetime.timedelta(hours=30), "[h]:mm", "30:00"),
+        ("one_x000D_\ntwo _xD83C__xDF75_", "General", "one\ntwo 🍵"),
+    ],
+)
+def test_a_cell_reads_as_excel_shows_it(tmp_path, value, pattern, shown):
+    path = workbook(tmp_path, formats={"B2": pattern}, One=[["text", "value"], ["Tea.", value]])
+    assert [row.cells for row in read_inputs("summarize", path)] == [["Tea.", shown]]
+
+
+def test_a_formula_gives_its_saved_value_or_says_that_it_has_none(tmp_path):
+    path = workbook(tmp_path, One=[["text"], ["Tea."], ["=A2"], ["=UPPER(A2)"]])
+    sheet = "xl/worksheets/sheet1.xml"
+    edited(path, sheet, b'"A3"><f>A2</f><v></v>', b'"A3" t="str"><f>A2</f><v>Tea.</v>')
+    _, saved, unsaved = read_inputs("summarize", path)
+    assert (saved.cells, saved.fault) == (["Tea."], None)
+    assert unsaved.cells == ["=UPPER(A2)"] and "no saved value" in str(unsaved.fault)
+
+
+@pytest.mark.parametrize(
+    ("part", "old", "new"),
+    [
+        ("xl/styles.xml", b"<fill><patternFill/></fill>", b"<fill/>"),
+        ("xl/worksheets/sheet1.xml", b"</sheetData>", b""),
+    ],
+)
+def test_a_damaged_workbook_is_called_so(tmp_path, part, old, new):
+    path = edited(workbook(tmp_path, One=[["text"], ["Tea."]]), part, old, new)
+    with pytest.raises(Refusal, match="damaged"):
+        read_inputs("summarize", path)

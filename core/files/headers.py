@@ -35,7 +35,7 @@ class Header:
 def find_header(sheet: Sheet, wanted: Wanted, required: Sequence[str]) -> Header | None:
     """The best row that names the required columns, with nothing but titles above it."""
     rows, found = list(sheet.top.values()), []
-    is_told = any(len(wanted[role]) == 1 for role in required)
+    is_told = any(len(wanted[role]) == 1 and not wanted[role][0].isdigit() for role in required)
     for index, number in enumerate(list(sheet.top)[:TITLE_ROWS]):
         cells, above, below = rows[index], rows[:index], rows[index + 1 :]
         header = _as_header(number, cells, below, wanted, required)
@@ -43,7 +43,7 @@ def find_header(sheet: Sheet, wanted: Wanted, required: Sequence[str]) -> Header
             continue
         if sheet.is_delimited and above and below and usual_width(below) < min(len(cells), 2):
             continue  # a line of prose, cut at its commas
-        if is_told or (_are_titles(above, cells) and not _is_data(header, below)):
+        if is_told or (_are_titles(above, header) and not _is_data(header, below)):
             found.append(header)
     return max(found, key=lambda header: header.rank, default=None)
 
@@ -107,7 +107,7 @@ def _resembling(cells: Cells, names: Sequence[str]) -> dict[int, int]:
     found: dict[int, int] = {}
     for place, cell in enumerate(cells[:MOST_COLUMNS]):
         words = _words(normalize(cell[:200]))
-        if len(words) <= NAME_WORDS and not SENTENCE.search(cell[:200]):
+        if len(words) <= NAME_WORDS and "," not in cell and not SENTENCE.search(cell[:200]):
             for rank, name in enumerate(names):
                 # Korean compounds are written without a space: 리뷰내용, 고객후기.
                 ends = not name.isascii() and any(
@@ -127,20 +127,17 @@ def _filled(cells: Cells) -> list[int]:
 
 
 def _is_title_of(cells: Cells, below: list[Cells]) -> bool:
-    """`Reviews`, alone above a wider table."""
-    filled = _filled(cells)
-    return (
-        len(filled) == 1
-        and bool(below)
-        and _filled(below[0])[-1] > filled[0] < len(_filled(below[0])) - 1
-    )
+    """`Reviews`, alone above the first column of a wider table."""
+    under = _filled(below[0]) if below else []
+    return len(under) > 1 and _filled(cells) == under[:1]
 
 
-def _are_titles(above: list[Cells], header: Cells) -> bool:
+def _are_titles(above: list[Cells], header: Header) -> bool:
     """Titles and `Date:` lines are narrower than the header. Rows of data are not."""
-    width = _filled(header)[-1] + 1
-    if width == 1:
-        return len(above) <= 3 and not any(SENTENCE.search(row[0][-9:]) for row in above)
+    width = _filled(header.cells)[-1] + 1
+    if above and width == 1:
+        are_sentences = any(SENTENCE.search(row[0][-9:]) for row in above)
+        return header.is_exact and len(above) <= 3 and not are_sentences
     return all(
         len(filled := _filled(row)) == 1
         or (not NUMBER.fullmatch(row[0]) and (filled[-1] + 1 < width or row[0].endswith(":")))
@@ -149,7 +146,11 @@ def _are_titles(above: list[Cells], header: Cells) -> bool:
 
 
 def _is_data(header: Header, below: list[Cells]) -> bool:
-    """A row that opens with a number, or whose `review` is a value that others have too."""
-    place = next(iter(header.places.values()))
-    alike = sum(cell_at(row, place) == header.cells[place] and row != header.cells for row in below)
-    return bool(NUMBER.fullmatch(header.cells[0])) or alike > max(1, len(below) // 10)
+    """A row in which `review` is only a value, as in `3,Milk is cold.,review`."""
+    cells, place = header.cells, next(iter(header.places.values()))
+    values = [cell_at(row, place) for row in below if row != cells]
+    has_id = bool(NUMBER.fullmatch(cells[0])) and not all(map(NUMBER.fullmatch, cells))
+    has_statement = any(" " in cell and cell.endswith((".", "!")) for cell in cells)
+    is_label = not any(" " in value for value in values)
+    recurs = values.count(cells[place]) > max(1, len(below) // 10)
+    return has_id or recurs or (has_statement and is_label)

@@ -76,14 +76,17 @@ def _best_split(path: Path, wanted: Wanted, required: Sequence[str]) -> Sheet:
 
 
 def _is_prose(lines: list[str], mark: str) -> bool:
-    """People write a space after a comma, or three digits. Programs do not."""
+    """People write a space after a comma, or three digits. Programs seldom do, and then
+    their first line is short names.
+    """
     if mark == "\t":
         return False
     tight = re.compile(rf"{re.escape(mark)}(?! |\d{{3}}\b)")
     if 2 * sum(bool(tight.search(line)) for line in lines) > len(lines):
         return False
-    is_even = len(lines) > 2 and len({line.count(mark) for line in lines}) == 1
-    return not is_even or bool(SENTENCE.search(lines[0][-9:]))
+    names = lines[0].split(mark)
+    are_names = len(names) > 1 and all(len(name.split()) <= 2 for name in names)
+    return not (are_names and not SENTENCE.search(lines[0][-9:]) and mark in lines[-1])
 
 
 def _notes_on(parts: list[Part], sheets: list[Sheet], required: Sequence[str]) -> list[Note]:

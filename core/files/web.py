@@ -92,7 +92,9 @@ def _drop(page: Tag, is_unwanted: Callable[[Tag], bool]) -> None:
 
 def _hidden_by_style_sheets(page: Tag) -> Iterator[str]:
     """The classes and ids that a plain rule hides, on screens of any size."""
-    for sheet in page.find_all("style", media=(None, "all", "screen")):
+    for sheet in page.find_all("style"):
+        if sheet.get("media", "all") not in ("all", "screen"):
+            continue
         depth, before = 0, ""
         pieces = re.split(r"([{}])", re.sub(r"(?s)/\*.*?(?:\*/|\Z)", "", sheet.string or ""))
         for text, brace in zip(pieces[::2], pieces[1::2], strict=False):
@@ -126,7 +128,7 @@ def _holds_article(tag: Tag) -> bool:
 
 
 def _marked_article(page: Tag) -> Tag:
-    """The <main>, and in it the <article> that is longer than all the others together."""
+    """The <main>, and in it the <article> that is far longer than the others."""
     main = page.find("main") or page.find(role="main")
     main = main if main and main.get_text(strip=True) else page
     articles = [tag for tag in main.find_all("article") if not tag.find_parent("article")]

@@ -5,7 +5,7 @@ import itertools
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -82,12 +82,17 @@ def _as_shown(written: Any, saved: Any) -> str:
     pattern = LOCAL_FORMATS.get(saved.style_array.numFmtId, saved.number_format)
     if type(value) is int and pattern in ("General", "@"):
         return str(value)  # a narrow column would show a bar code as 8.8E+12
+    if isinstance(value, datetime):  # xlfmt does not know the code for a Korean day of the week
+        day = "월화수목금토일"[value.weekday()]
+        pattern = pattern.replace("aaaa", f'"{day}요일"').replace("aaa", f'"{day}"')
     if isinstance(value, timedelta):
         value /= timedelta(days=1)
     try:
         shown = format_value(value, pattern).strip()
     except (ArithmeticError, ValueError):
         shown = ""
+    if "412]" in pattern:  # the code for Korea
+        shown = shown.replace("AM", "오전").replace("PM", "오후")
     return shown if shown.strip("#") else str(value)  # Excel shows #### for what does not fit
 
 
