@@ -96,7 +96,7 @@ STORY = [
 ]
 ROUND_IT = """<html><head><title>News</title><style>.promo, #pop {{display: none}}
 @media print {{ p.story {{display: none}} }}</style><body class="cookies-not-set">
-<div id="cookie-notice"><p>We store cookies on your device, as every site does, to count visits.</div>
+<div id="cookie-notice"><p>We store cookies on your device, as all sites do, .</div>
 <nav><a href="/">Front page</a></nav>
 <ul><li><a href="/1">Another story that you may like to read today</a></li></ul>
 {open}<h1>The keeper</h1>{story}
@@ -115,6 +115,17 @@ def test_a_page_gives_its_article_alone_and_whole(saved, either_host, count, wra
     page = ROUND_IT.format(open=f"<{wrapper}>", story=story, close=f"</{wrapper}>")
     found = paragraphs(saved("a.html", page))
     assert found in (STORY[:count], ["The keeper", *STORY[:count]])
+
+
+@pytest.mark.parametrize("count", [1, 4], ids=["short", "long"])
+def test_an_article_in_parts_is_whole_and_the_boxes_beside_it_are_not_in_it(
+    saved, either_host, count
+):
+    halves = STORY[:count], STORY[-count:]
+    parts = [f'<div class="article-body"><p>{"<p>".join(half)}</div>' for half in halves]
+    page = '<div class="ad">Buy a lamp.</div>'.join(parts).replace("wick", "<code>wick</code>")
+    page = f'<main>{page}</main><div id="comments"><p>What a fine story this is!</p></div>'
+    assert paragraphs(saved("a.html", page)) == halves[0] + halves[1]
 
 
 def test_an_open_dialog_does_not_hide_the_page_behind_it(saved, either_host):

@@ -1,7 +1,9 @@
 """The article of a web page, as a reader sees it."""
 
 import re
+import warnings
 from collections.abc import Callable, Iterator
+from functools import partial
 from importlib.util import find_spec
 
 from bs4 import BeautifulSoup
@@ -20,21 +22,30 @@ UNWANTED_NAME = re.compile(  # a class or an id
     r"|.*(?:cookies?[-_]*(?:banner|notice|bar|law|popup|message)|consent|gdpr).*",
     re.IGNORECASE,
 )
+SIDE_NAME = re.compile(  # trafilatura knows many more, and when not to trust them
+    r"(?:.*[-_])?(?:ads?|advert\w*|breadcrumbs?|comments?|footer|menu|newsletter|promo|related"
+    r"|share|sidebar|social|subscribe|ticker)(?:[-_].*)?",
+    re.IGNORECASE,
+)
+BODY_NAME = re.compile(r"(?:article|story|post|entry)[-_]*(?:body|content|text)", re.IGNORECASE)
 SHORT_PAGE = 500  # characters. Finding so few, trafilatura would add whatever else there is.
 
 
 def read_web_page(html: str) -> str:
     """trafilatura needs lxml, so in a browser the page's own marks must find the article."""
     has_trafilatura = find_spec("lxml") is not None and find_spec("trafilatura") is not None
-    page = BeautifulSoup(html, "lxml" if has_trafilatura else "html.parser")
+    with warnings.catch_warnings(action="ignore"):  # that XHTML looks like XML
+        page = BeautifulSoup(html, "lxml" if has_trafilatura else "html.parser")
     drop_unseen(page)
     _drop(page, _is_furniture)
+    _join_parts(page)
     whole = str(page)
-    _drop(page, _is_link_alone)
+    _drop(page, partial(_is_beside_the_article, most=max(SHORT_PAGE, _size(page) // 2)))
     marked = text_of(_marked_article(page))
-    if not has_trafilatura or len(marked) < SHORT_PAGE:
+    if not has_trafilatura or (len(marked) < SHORT_PAGE and _size(page) < 4 * SHORT_PAGE):
         return marked
-    import trafilatura
+    with warnings.catch_warnings(action="ignore"):  # about downloads, which we never make
+        import trafilatura
 
     article = trafilatura.extract(whole, output_format="html", include_comments=False)
     return text_of(BeautifulSoup(article, "lxml")) if article else marked
@@ -52,14 +63,16 @@ def drop_unseen(page: BeautifulSoup) -> None:
         return not hidden.isdisjoint(_names(tag)) and not _holds_article(tag)
 
     _drop(page, is_unseen)
+    for code in page.find_all("code"):  # what is left of it is part of a sentence
+        code.name = "span"
     for block in page.find_all("pre"):
         paragraphs = re.split(r"\n\s*\n", text_of(block, keeps_lines=True).strip())
-        block.name = "div"
+        block.name, block.attrs = "div", {}
         block.clear()
         for lines in paragraphs:
             block.append(paragraph := page.new_tag("p"))
-            for line in lines.split("\n"):
-                paragraph.extend([line, page.new_tag("br")])
+            for line in re.split("(\n)", lines):
+                paragraph.append(page.new_tag("br") if line == "\n" else line)
 
 
 def text_of(root: Tag, keeps_lines: bool = False) -> str:
@@ -113,8 +126,20 @@ def _is_furniture(tag: Tag) -> bool:
     ) and (tag.name in ("nav", "aside", "footer") or not _holds_article(tag))
 
 
-def _is_link_alone(tag: Tag) -> bool:
-    """An entry of a menu, or of a list of other stories."""
+def _join_parts(page: Tag) -> None:
+    """Of an article that is cut in parts, to make room for adverts, trafilatura takes the first."""
+    firsts: dict[tuple[int, str], Tag] = {}
+    for part in page.find_all(class_=BODY_NAME):
+        first = firsts.setdefault((id(part.parent), str(part["class"])), part)
+        if first is not part and part.name in ("div", "section"):
+            first.append(part)
+            part.attrs = {}
+
+
+def _is_beside_the_article(tag: Tag, most: int) -> bool:
+    """A box at its side, or a link that stands alone, as in a menu."""
+    if any(map(SIDE_NAME.fullmatch, _names(tag))) and not _holds_article(tag):
+        return _size(tag) < most  # `with-sidebar` may be the class of the whole page
     return tag.name in ("li", "div", "td", "p") and all(
         isinstance(part, Tag) and part.name == "a" and part.has_attr("href")
         for part in tag.contents
@@ -130,12 +155,16 @@ def _holds_article(tag: Tag) -> bool:
 def _marked_article(page: Tag) -> Tag:
     """The <main>, and in it the <article> that is far longer than the others."""
     main = page.find("main") or page.find(role="main")
-    main = main if main and main.get_text(strip=True) else page
+    main = main if main and _size(main) else page
     articles = [tag for tag in main.find_all("article") if not tag.find_parent("article")]
-    sizes = [len(tag.get_text(strip=True)) for tag in articles]
-    if sizes and max(sizes) > max(0.7 * sum(sizes), 0.2 * len(main.get_text(strip=True))):
+    sizes = [_size(tag) for tag in articles]
+    if sizes and max(sizes) > max(0.7 * sum(sizes), 0.2 * _size(main)):
         return articles[sizes.index(max(sizes))]
     return main
+
+
+def _size(tag: Tag) -> int:
+    return len(tag.get_text(strip=True))
 
 
 def _names(tag: Tag) -> list[str]:
