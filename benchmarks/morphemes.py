@@ -19,11 +19,12 @@ from core.models.folder import Figure
 from core.tasks import metrics
 from core.text import morphemes, okt
 from core.text.cleaning import normalize
-from core.text.korean import HANGUL
+from core.text.languages import HANGUL
 from core.text.stand_ins import by_word_class
 from core.training.morphemes import train
 
 Answer = TypeVar("Answer")
+Scores = Sequence[Sequence[float]]  # [texts, questions]
 EVERYDAY_TRAINING = ("train", "more_pairs", "lexicon", "machine_translated")
 LYRICS_MODELS = ("lyrics-gru", "lyrics-lstm", "lyrics-classic")
 SUMMARY_SENTENCES = 5
@@ -53,9 +54,7 @@ def both_ways(work: Callable[[], Answer]) -> tuple[Answer, Answer]:
     return ours, work()
 
 
-def figure(
-    rows: str, metric: str, by_text: Sequence[Sequence[float]], system: str = "stand-in"
-) -> Figure:
+def figure(rows: str, metric: str, by_text: Scores, system: str = "stand-in") -> Figure:
     """The interval resamples whole sentences, poems or articles."""
     value, interval = metrics.share(list(map(sum, by_text)), list(map(len, by_text)))
     return Figure(rows=rows, metric=metric, system=system, value=value, interval=interval)
@@ -130,9 +129,7 @@ def _lyrics_model(name: str, asked: Sequence[Sequence[tuple[str, str]]]) -> Iter
     yield from _compared(name, "top-3 accuracy", ours, theirs)
 
 
-def _compared(
-    rows: str, metric: str, ours: list[list[float]], theirs: list[list[float]]
-) -> Iterator[Figure]:
+def _compared(rows: str, metric: str, ours: Scores, theirs: Scores) -> Iterator[Figure]:
     change = [
         [a - b for a, b in zip(*text, strict=True)] for text in zip(ours, theirs, strict=True)
     ]

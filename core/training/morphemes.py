@@ -116,7 +116,7 @@ def number_syllables(words: Iterable[str]) -> NDArray[np.int16]:
         [ord(syllable) - morphemes.FIRST_SYLLABLE for word in words for syllable in word]
     )
     is_common = np.bincount(codes, minlength=morphemes.SYLLABLES) >= FEWEST_USES
-    return (is_common.cumsum() * is_common).astype(np.int16)
+    return np.asarray(is_common.cumsum() * is_common, np.int16)
 
 
 def learn_stems(verbs_and_forms: Iterable[tuple[str, str]]) -> dict[str, str]:
