@@ -133,6 +133,14 @@ def test_an_open_dialog_does_not_hide_the_page_behind_it(saved, either_host):
     assert paragraphs(saved("a.htm", page)) == ["Tea is hot."]
 
 
+def test_what_one_rule_hides_and_another_shows_is_read(saved, either_host):
+    page = (
+        "<style>.tab {display: none} .tab.open {display: block}</style>"
+        '<p class="tab open">Tea is hot.</p><p class="hidden md:block">Milk is cold.</p>'
+    )
+    assert paragraphs(saved("a.html", page)) == ["Tea is hot.", "Milk is cold."]
+
+
 def test_a_pre_keeps_its_lines_and_paragraphs_but_code_is_left_out(saved, either_host):
     page = "<pre>\nTea is\nhot.\n\nMilk is cold.</pre><pre><code>pour(tea)</code></pre>"
     assert paragraphs(saved("a.html", page)) == ["Tea is\nhot.", "Milk is cold."]

@@ -57,6 +57,13 @@ def _records(lines: Iterable[str], mark: str, name: str) -> Iterator[Record]:
                 first=first,
                 last=number - 1,
             )
+        if len(cells) > MOST_COLUMNS:
+            raise Refusal(
+                "Line {line} of {name} has over {most:,} cells.",
+                line=first,
+                name=name,
+                most=MOST_COLUMNS,
+            )
         yield Record(cells, note)
 
 

@@ -14,7 +14,7 @@ DOCUMENT_SUFFIXES = {".txt", *MARKDOWN, *WEB_SUFFIXES, *SUBTITLES, *LYRICS}
 FILE_CHARACTERS = 30_000_000  # with its markup
 # Settings in YAML or TOML. Prose between two rules does not open with `name:` or `name =`.
 FRONT_MATTER = re.compile(
-    r"\A\s*(---|\+\+\+) *\r?\n(?:(?:#.*)?\r?\n)*[\w\"'-]+(?: [\w\"'-]+)? *[:=](?s:.*?)"
+    r"\A\s*(---|\+\+\+) *\r?\n(?:(?:#.*)?\r?\n)*+[\w\"'-]+(?: [\w\"'-]+)? *[:=](?s:.*?)"
     r"\n(?:\1|\.\.\.) *(?:\r?\n|\Z)"
 )
 

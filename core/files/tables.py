@@ -84,7 +84,7 @@ def _is_prose(lines: list[str], mark: str) -> bool:
     tight = re.compile(rf"{re.escape(mark)}(?! |\d{{3}}\b)")
     if 2 * sum(bool(tight.search(line)) for line in lines) > len(lines):
         return False
-    names = lines[0].split(mark)
+    names = lines[0][:10_000].split(mark)
     are_names = len(names) > 1 and all(len(name.split()) <= 2 for name in names)
     return not (are_names and not SENTENCE.search(lines[0][-9:]) and mark in lines[-1])
 

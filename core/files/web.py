@@ -1,9 +1,10 @@
 """The article of a web page, as a reader sees it."""
 
+import itertools
 import re
 import warnings
-from collections.abc import Callable, Iterator
-from functools import partial
+from collections import Counter
+from collections.abc import Callable
 from importlib.util import find_spec
 
 from bs4 import BeautifulSoup
@@ -17,10 +18,11 @@ BLOCKS = {
     "blockquote", "section", "article", "main", "header", "aside", "caption", "figcaption",
 }  # fmt: skip
 HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)", re.I)
-UNWANTED_NAME = re.compile(  # a class or an id
-    r"hidden|d-none|sr-only|visually-?hidden|screen-reader-text|cookies?"
-    r"|.*(?:cookies?[-_]*(?:banner|notice|bar|law|popup|message)|consent|gdpr).*",
-    re.IGNORECASE,
+SHOWING_STYLE = re.compile(r"display\s*:\s*+(?!none)|visibility\s*:\s*visible", re.I)
+# Classes and ids.
+HIDING_NAMES = {"hidden", "d-none", "sr-only", "visually-hidden", "screen-reader-text"}
+NOTICE_NAME = re.compile(
+    r"cookies?|.*(?:cookies?[-_]*(?:banner|notice|bar|law|popup|message)|consent|gdpr).*", re.I
 )
 SIDE_NAME = re.compile(  # trafilatura knows many more, and when not to trust them
     r"(?:.*[-_])?(?:ads?|advert\w*|breadcrumbs?|comments?|footer|menu|newsletter|promo|related"
@@ -37,12 +39,15 @@ def read_web_page(html: str) -> str:
     with warnings.catch_warnings(action="ignore"):  # that XHTML looks like XML
         page = BeautifulSoup(html, "lxml" if has_trafilatura else "html.parser")
     drop_unseen(page)
-    _drop(page, _is_furniture)
+    holders = _holders(page)
+    _drop(page, lambda tag: _is_furniture(tag, holders))
     _join_parts(page)
-    whole = str(page)
-    _drop(page, partial(_is_beside_the_article, most=max(SHORT_PAGE, _size(page) // 2)))
-    marked = text_of(_marked_article(page))
-    if not has_trafilatura or (len(marked) < SHORT_PAGE and _size(page) < 4 * SHORT_PAGE):
+    whole, sizes = str(page), _sizes(page)
+    most = max(SHORT_PAGE, sizes[id(page)] // 2)
+    _drop(page, lambda tag: _is_beside_the_article(tag, holders, sizes, most))
+    sizes = _sizes(page)
+    marked = text_of(_marked_article(page, sizes))
+    if not has_trafilatura or (len(marked) < SHORT_PAGE and sizes[id(page)] < 4 * SHORT_PAGE):
         return marked
     with warnings.catch_warnings(action="ignore"):  # about downloads, which we never make
         import trafilatura
@@ -53,14 +58,14 @@ def read_web_page(html: str) -> str:
 
 def drop_unseen(page: BeautifulSoup) -> None:
     """Hidden elements and listings of code go. The prose in a <pre> becomes paragraphs."""
-    hidden = set(_hidden_by_style_sheets(page))
+    hidden, holders = _hidden_by_style_sheets(page), _holders(page)
 
     def is_unseen(tag: Tag) -> bool:
         if tag.name in NOT_TEXT or (tag.name == "pre" and tag.find("code")):
             return True
         if tag.get("hidden") not in (None, "until-found") or HIDING_STYLE.search(_style(tag)):
             return True
-        return not hidden.isdisjoint(_names(tag)) and not _holds_article(tag)
+        return not hidden.isdisjoint(_names(tag)) and id(tag) not in holders
 
     _drop(page, is_unseen)
     for code in page.find_all("code"):  # what is left of it is part of a sentence
@@ -103,27 +108,33 @@ def _drop(page: Tag, is_unwanted: Callable[[Tag], bool]) -> None:
             to_visit += [child for child in tag.contents if isinstance(child, Tag)]
 
 
-def _hidden_by_style_sheets(page: Tag) -> Iterator[str]:
-    """The classes and ids that a plain rule hides, on screens of any size."""
+def _hidden_by_style_sheets(page: Tag) -> set[str]:
+    """The classes and ids that a plain rule hides, on any screen, and that no other rule shows."""
+    hidden, shown = set[str](), set[str]()
     for sheet in page.find_all("style"):
-        if sheet.get("media", "all") not in ("all", "screen"):
-            continue
-        depth, before = 0, ""
+        depth, selectors = int(sheet.get("media", "all") not in ("all", "screen")), ""
         pieces = re.split(r"([{}])", re.sub(r"(?s)/\*.*?(?:\*/|\Z)", "", sheet.string or ""))
         for text, brace in zip(pieces[::2], pieces[1::2], strict=False):
             depth += 1 if brace == "{" else -1
             if depth == 0 and HIDING_STYLE.search(text):
-                yield from re.findall(r"(?:^|,)\s*\w*[.#]([\w-]+)\s*(?=,|$)", before)
-            before = text
+                hidden.update(re.findall(r"(?:^|,)\s*\w*[.#]([\w-]+)\s*(?=,|$)", selectors))
+            elif SHOWING_STYLE.search(text):
+                shown.update(re.findall(r"[.#]([\w-]+)", selectors))
+            selectors = text
+    return hidden - shown
 
 
-def _is_furniture(tag: Tag) -> bool:
-    return (
-        tag.name in FURNITURE
-        or tag.get("role") in FURNITURE_ROLES
+def _is_furniture(tag: Tag, holders: set[int]) -> bool:
+    if tag.name in FURNITURE:
+        return True
+    names = _names(tag)
+    is_shown_when_wide = any(name.endswith(("block", "flex")) for name in names)  # md:block
+    return id(tag) not in holders and (
+        tag.get("role") in FURNITURE_ROLES
         or tag.get("aria-hidden") == "true"
-        or any(map(UNWANTED_NAME.fullmatch, _names(tag)))
-    ) and (tag.name in ("nav", "aside", "footer") or not _holds_article(tag))
+        or any(map(NOTICE_NAME.fullmatch, names))
+        or (not HIDING_NAMES.isdisjoint(names) and not is_shown_when_wide)
+    )
 
 
 def _join_parts(page: Tag) -> None:
@@ -136,10 +147,10 @@ def _join_parts(page: Tag) -> None:
             part.attrs = {}
 
 
-def _is_beside_the_article(tag: Tag, most: int) -> bool:
+def _is_beside_the_article(tag: Tag, holders: set[int], sizes: Counter[int], most: int) -> bool:
     """A box at its side, or a link that stands alone, as in a menu."""
-    if any(map(SIDE_NAME.fullmatch, _names(tag))) and not _holds_article(tag):
-        return _size(tag) < most  # `with-sidebar` may be the class of the whole page
+    if id(tag) not in holders and any(map(SIDE_NAME.fullmatch, _names(tag))):
+        return sizes[id(tag)] < most  # `with-sidebar` may be the class of the whole page
     return tag.name in ("li", "div", "td", "p") and all(
         isinstance(part, Tag) and part.name == "a" and part.has_attr("href")
         for part in tag.contents
@@ -147,24 +158,38 @@ def _is_beside_the_article(tag: Tag, most: int) -> bool:
     )
 
 
-def _holds_article(tag: Tag) -> bool:
-    """A class may be overruled, and an open dialog marks the whole page behind it as hidden."""
-    return tag.name in ("main", "article") or tag.find(["main", "article", "h1"]) is not None
+def _holders(page: Tag) -> set[int]:
+    """The tags round the article, which only a sure sign may drop.
+
+    A class may be overruled, and an open dialog marks the whole page behind it as hidden.
+    """
+    holders: set[int] = set()
+    for landmark in page.find_all(["main", "article", "h1"]):
+        for tag in itertools.chain([landmark], landmark.parents):
+            if id(tag) in holders:
+                break
+            holders.add(id(tag))
+    return holders
 
 
-def _marked_article(page: Tag) -> Tag:
+def _sizes(page: Tag) -> Counter[int]:
+    """How many characters each tag holds."""
+    sizes = Counter[int]()
+    for node in reversed(list(page.descendants)):  # so children come before their parents
+        is_text = type(node) is NavigableString
+        sizes[id(node.parent)] += len(str(node).strip()) if is_text else sizes[id(node)]
+    return sizes
+
+
+def _marked_article(page: Tag, sizes: Counter[int]) -> Tag:
     """The <main>, and in it the <article> that is far longer than the others."""
     main = page.find("main") or page.find(role="main")
-    main = main if main and _size(main) else page
+    main = main if main and sizes[id(main)] else page
     articles = [tag for tag in main.find_all("article") if not tag.find_parent("article")]
-    sizes = [_size(tag) for tag in articles]
-    if sizes and max(sizes) > max(0.7 * sum(sizes), 0.2 * _size(main)):
-        return articles[sizes.index(max(sizes))]
+    lengths = [sizes[id(tag)] for tag in articles]
+    if lengths and max(lengths) > max(0.7 * sum(lengths), 0.2 * sizes[id(main)]):
+        return articles[lengths.index(max(lengths))]
     return main
-
-
-def _size(tag: Tag) -> int:
-    return len(tag.get_text(strip=True))
 
 
 def _names(tag: Tag) -> list[str]:

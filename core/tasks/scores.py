@@ -14,7 +14,7 @@ import snowballstemmer
 
 from core.text import okt
 from core.text.cleaning import normalize
-from core.text.korean import HANGUL
+from core.text.languages import HANGUL
 
 # sacreBLEU's "13a" rules set every mark apart, but for the stop or comma inside a number.
 APART = re.compile(r"""([!-&(-+/:-@\[-`{-~]|(?<![0-9])[.,]|[.,](?![0-9])|(?<=[0-9])-)""")
