@@ -7,7 +7,6 @@ import tempfile
 from pathlib import Path
 
 from core.errors import Refusal
-from core.files.inputs import read_inputs
 from core.files.reading import decode_text
 from core.files.rows import Table
 
@@ -20,6 +19,8 @@ def gather(
     if (column or reference) and not file:
         raise Refusal("--column and --reference name columns of the table given with --file.")
     if file:
+        from core.files.inputs import read_inputs  # slow to import
+
         return read_inputs(task, _saved(file) if file.is_fifo() else file, column, reference)
     if text is not None:
         return Table.of_one_text("The text", text)

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from statistics import fmean
 
 from core.files.delimited import MOST_COLUMNS, usual_width
-from core.files.sheets import Cells, Sheet, cell_at
+from core.files.sheets import Cells, Header, Sheet, cell_at
 from core.text.cleaning import normalize
 
 TITLE_ROWS = 20  # how far down the header may be
@@ -18,18 +17,6 @@ WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\dA-Za-z_]+")
 # For each role, the names that its column may have, the likeliest first.
 # One name alone is the user's own word, and nothing but that will do.
 Wanted = Mapping[str, Sequence[str]]
-
-
-@dataclass(frozen=True)
-class Header:
-    number: int  # of its row; 0 if the sheet has none
-    cells: Cells
-    places: dict[str, int]  # the column of each role
-    is_exact: bool = True  # or else a name only resembles a usual one
-
-    @property
-    def rank(self) -> tuple[bool, bool, int]:
-        return len(_filled(self.cells)) > 1, self.is_exact, -self.number
 
 
 def find_header(sheet: Sheet, wanted: Wanted, required: Sequence[str]) -> Header | None:
@@ -45,7 +32,7 @@ def find_header(sheet: Sheet, wanted: Wanted, required: Sequence[str]) -> Header
             continue  # a line of prose, cut at its commas
         if is_told or (_are_titles(above, header) and not _is_data(header, below)):
             found.append(header)
-    return max(found, key=lambda header: header.rank, default=None)
+    return max(found, key=lambda h: (len(_filled(h.cells)) > 1, h.is_exact), default=None)
 
 
 def no_header(sheet: Sheet, wanted: Wanted, required: Sequence[str]) -> Header | None:

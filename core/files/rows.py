@@ -8,9 +8,8 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 from core.errors import Phrase, Refusal
-from core.files.headers import Header
 from core.files.notes import Note
-from core.files.sheets import Cells, Record, Sheet, UnsavedFormula, cell_at, is_blank
+from core.files.sheets import Cells, Header, Record, Sheet, UnsavedFormula, cell_at, is_blank
 
 MOST_ROW_NOTES = 5  # are told for the whole table. In the results, each row has its own.
 

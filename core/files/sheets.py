@@ -1,4 +1,4 @@
-"""A grid of cells, before anything is known of its header."""
+"""What a CSV file and a sheet of a workbook both are: a grid of cells, with a header."""
 
 import itertools
 from collections.abc import Callable, Iterable
@@ -32,6 +32,14 @@ class Sheet:
         """The first rows that are not blank, by their numbers."""
         rows = ((n, cells) for n, (cells, _) in enumerate(self.read(), 1) if not is_blank(cells))
         return dict(itertools.islice(rows, TOP_ROWS))
+
+
+@dataclass(frozen=True)
+class Header:
+    number: int  # of its row; 0 if the sheet has none
+    cells: Cells
+    places: dict[str, int]  # the column of each role
+    is_exact: bool = True  # or else a name only resembles a usual one
 
 
 def is_blank(cells: Cells) -> bool:
