@@ -69,9 +69,10 @@ class Search:
 
     def _choose(self, live: list[Hypothesis], step: Step, first_row: int) -> list[tuple[int, int]]:
         probabilities = step.probabilities[first_row : first_row + len(live)]
-        so_far = np.array([hypothesis.log_probability for hypothesis in live])
         # The probability of each longer answer [rows, V], scaled so that it does not round to zero.
-        joint = probabilities * np.exp(so_far - so_far.max(), dtype=np.float32)[:, None]
+        highest = max(hypothesis.log_probability for hypothesis in live)
+        so_far = [[math.exp(hypothesis.log_probability - highest)] for hypothesis in live]
+        joint = probabilities * np.array(so_far, np.float32)
         for row, hypothesis in zip(joint, live, strict=True):
             row[self.rules.forbidden(hypothesis.tokens)] = 0
 

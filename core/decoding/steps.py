@@ -22,7 +22,7 @@ class State(NamedTuple):
     carried: tuple[Any, ...]  # arrays with a row for each hypothesis
 
     def of_rows(self, rows: Sequence[int]) -> "State":
-        return State(self.context, tuple(part[rows] for part in self.carried))
+        return State(self.context, tuple(part.take(rows, axis=0) for part in self.carried))
 
     def of_sources(self, sources: Sequence[int]) -> "State":
         return State(tuple(part[sources] for part in self.context), self.carried)

@@ -7,14 +7,14 @@ from collections.abc import Sequence
 
 import autograd.numpy as anp
 import numpy as np
-from autograd.extend import defvjp, defvjp_argnum, primitive
+from autograd.extend import SparseObject, defvjp, defvjp_argnum, primitive, vspace
 
 from core.engines import numpy_engine as plain
 from core.networks.arrays import Array
 
 matmul, sigmoid, softmax = map(primitive, (plain.matmul, plain.sigmoid, plain.softmax))
 cross_entropy, where = primitive(plain.cross_entropy), primitive(np.where)
-join_steps = primitive(plain.NUMPY.join_steps)
+join_steps, sliced = primitive(plain.NUMPY.join_steps), primitive(lambda x, index: x[index])
 
 
 def _cross_entropy_slope(logits: Array, wanted: Array) -> Array:
@@ -22,6 +22,16 @@ def _cross_entropy_slope(logits: Array, wanted: Array) -> Array:
     slope = plain.softmax(logits)
     np.subtract.at(slope, (np.arange(len(wanted))[:, None], wanted), 1 / wanted.shape[1])
     return slope
+
+
+def _in_its_place(g: Array, x: Array, index: tuple[int | slice, ...]) -> SparseObject:
+    """A slice's gradient is added to that part of the whole's. autograd's way is far slower."""
+
+    def add_to(total: Array) -> Array:
+        total[index] += g
+        return total
+
+    return SparseObject(vspace(x), add_to)
 
 
 # Given the result y and the arguments, each turns the gradient g of y into that of one argument.
@@ -34,6 +44,7 @@ defvjp(sigmoid, lambda y, x: lambda g: g * y * (1 - y))
 defvjp(softmax, lambda y, x: lambda g: y * (g - (g * y).sum(axis=-1, keepdims=True)))
 defvjp(cross_entropy, lambda y, x, ids: lambda g: g[:, None] * _cross_entropy_slope(x, ids))
 defvjp(where, None, lambda y, c, a, b: lambda g: g * c, lambda y, c, a, b: lambda g: g * ~c)
+defvjp(sliced, lambda y, x, index: lambda g: _in_its_place(g, x, index))
 defvjp_argnum(join_steps, lambda step, y, steps, options: lambda g: g[:, step])
 
 
@@ -43,7 +54,7 @@ class Autograd(plain.NumPy):
     library = anp
     matmul, sigmoid, softmax = staticmethod(matmul), staticmethod(sigmoid), staticmethod(softmax)
     cross_entropy, where = staticmethod(cross_entropy), staticmethod(where)
-    join_steps = staticmethod(join_steps)
+    join_steps, transpose = staticmethod(join_steps), staticmethod(anp.transpose)
 
     def __init__(self, rng: np.random.Generator | None = None) -> None:
         self.rng = rng
@@ -52,7 +63,11 @@ class Autograd(plain.NumPy):
         return table[ids]
 
     def steps_of(self, lines: Array) -> Sequence[Array]:
-        return [lines[:, step] for step in range(lines.shape[1])]
+        return [sliced(lines, np.s_[:, step]) for step in range(lines.shape[1])]
+
+    def split(self, x: Array, parts: int, axis: int) -> list[Array]:
+        width = x.shape[axis] // parts
+        return [sliced(x, np.s_[:, part * width : (part + 1) * width]) for part in range(parts)]
 
     def logsumexp(self, x: Array, axis: int) -> Array:
         highest = anp.max(x, axis=axis, keepdims=True)

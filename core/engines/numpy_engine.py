@@ -8,10 +8,14 @@ import numpy as np
 
 from core.networks.arrays import Array, Arrays
 
+FEW_ROWS = 3  # BLAS first repacks a matrix to multiply many rows. For these, that does not pay
+
 
 def matmul(a: Array, b: Array) -> Array:
     if sys.platform == "emscripten":  # there is no BLAS, and einsum's own loop is the quicker
         return np.einsum("...ik,...kj->...ij", a, b)
+    if a.ndim == 2 and 1 < len(a) <= FEW_ROWS:
+        return (a[:, None] @ b)[:, 0]
     return a @ b
 
 
@@ -40,10 +44,8 @@ class NumPy:
         setattr(self, name, function)  # found at once the next time
         return function
 
-    def split(self, x: Array, parts: int, axis: int) -> list[Array]:
-        """Along the last axis. np.split itself takes longer than a small cell's arithmetic."""
-        width = x.shape[axis] // parts
-        return [x[..., part * width : (part + 1) * width] for part in range(parts)]
+    def transpose(self, matrix: Array) -> Array:
+        return np.ascontiguousarray(matrix.T)  # BLAS takes up to three times as long on a view
 
     def dropout(
         self, x: Array, rate: float, mask_shape: Sequence[int | None] | None = None
@@ -62,7 +64,19 @@ class NumPy:
         return list(lines.swapaxes(0, 1))
 
     def join_steps(self, *steps: Array) -> Array:
-        return np.array(steps).swapaxes(0, 1)
+        return steps[0][:, None] if len(steps) == 1 else np.array(steps).swapaxes(0, 1)
+
+    # The rest do what NumPy's own functions do, whose overhead exceeds a small step's arithmetic.
+
+    def shape(self, x: Array) -> tuple[int, ...]:
+        return tuple(x.shape)
+
+    def reshape(self, x: Array, shape: tuple[int, ...]) -> Array:
+        return x.reshape(shape)
+
+    def split(self, x: Array, parts: int, axis: int) -> list[Array]:
+        width = x.shape[axis] // parts
+        return [x[..., part * width : (part + 1) * width] for part in range(parts)]
 
 
 NUMPY = NumPy()

@@ -33,7 +33,7 @@ def stepper_on(device: str, blueprint: Blueprint, weights: dict[str, Array]) -> 
     tf.config.experimental.enable_tensor_float_32_execution(False)
     with tf.device(device):
         placed = {name: tf.Variable(array, trainable=False) for name, array in weights.items()}
-    network = blueprint.build(Keras(), placed)
+        network = blueprint.build(Keras(), placed)
     return NetworkStepper(network, _device_of(list(placed.values())), lambda f: Graph(f, device))
 
 

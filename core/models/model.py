@@ -16,6 +16,8 @@ from core.models import folder as files
 from core.models.spec import ModelSpec
 from core.models.weights_file import Named, dequantized, read_stored
 from core.networks.build import Blueprint
+from core.networks.encoder_decoder import EncoderDecoder
+from core.networks.language_model import LanguageModel
 from core.networks.stepper import NetworkStepper
 from core.text.seen import SeenText
 from core.text.tact import GROUP, HOSTILE
@@ -49,8 +51,8 @@ class Model:
             votes = WordVotes(np.load(folder / files.VOTES)) if has_votes else None
         with files.reading(folder, manifest.weights_file):
             weights = dequantized(read_stored(folder, manifest))
-            blueprint_of(spec, source, target).build(NUMPY, weights)  # checks every shape
-        model = cls(folder.name, spec, source, target, weights, seen, votes, device)
+            model = cls(folder.name, spec, source, target, weights, seen, votes, device)
+            model.network  # noqa: B018  (checks every shape)
         model.stepper  # noqa: B018  (goes to its device now, and not at the first request)
         return model
 
@@ -59,12 +61,17 @@ class Model:
         return blueprint_of(self.spec, self.source, self.target)
 
     @cached_property
+    def network(self) -> LanguageModel | EncoderDecoder:
+        """On NumPy, wherever the model answers."""
+        return self.blueprint.build(NUMPY, self.weights)
+
+    @cached_property
     def stepper(self) -> Stepper:
         if device := None if self.device == "CPU" else self.device or _first_gpu():
             from core.engines.tensorflow_devices import stepper_on
 
             return stepper_on(device, self.blueprint, self.weights)
-        return NetworkStepper(self.blueprint.build(NUMPY, self.weights))
+        return NetworkStepper(self.network)
 
     @property
     def vocabulary(self) -> WordVocabulary:

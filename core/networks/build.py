@@ -19,7 +19,6 @@ class Blueprint:
     target_words: int
 
     def build(self, xp: Namespace, arrays: dict[str, Array]) -> LanguageModel | EncoderDecoder:
-        """This copies and computes nothing, so a trainer can do it for every batch."""
         return self._build(xp, Weights(arrays))
 
     def new_weights(self, seed: int) -> dict[str, Array]:

@@ -60,19 +60,19 @@ class WordScorer:
     def __init__(
         self, xp: Namespace, weights: Weights, spec: NetworkSpec, inputs: int, embedding: Embedding
     ) -> None:
-        self.xp, self.spec, self.embedding = xp, spec, embedding
+        self.xp, self.spec = xp, spec
         units = spec.embedding if spec.tied else spec.hidden
         self.hidden = Dense(xp, weights.of("hidden"), inputs, units) if units else None
-        if spec.tied:
+        if spec.tied:  # a word scores by how well the features match its own embedding
+            self.kernel = xp.transpose(embedding.table)
             self.bias = weights.get("bias", (embedding.words,), zeros)
         else:
-            self.untied = Dense(xp, weights.of("untied"), units or inputs, embedding.words)
+            untied = Dense(xp, weights.of("untied"), units or inputs, embedding.words)
+            self.kernel, self.bias = untied.kernel, untied.bias
 
     def __call__(self, features: Array) -> Array:
         xp = self.xp
         features = xp.dropout(features, self.spec.output_dropout)
         if self.hidden:
             features = activate(xp, self.spec.activation, self.hidden(features))
-        if self.spec.tied:  # a word scores by how well the features match its own embedding
-            return affine(xp, features, xp.transpose(self.embedding.table), self.bias)
-        return self.untied(features)
+        return affine(xp, features, self.kernel, self.bias)

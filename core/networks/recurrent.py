@@ -23,10 +23,11 @@ class Recurrent:
         xp, spec, cell = self.xp, self.spec, self.cell
         # Both kinds of dropout keep one mask for a whole line (Gal and Ghahramani 2016).
         from_words = self.to_gates(xp.dropout(inputs, spec.dropout, (None, 1, None)))
-        kept = xp.dropout(xp.ones_like(state[0]), spec.recurrent_dropout)
+        rate = spec.recurrent_dropout
+        kept = xp.dropout(xp.ones_like(state[0]), rate) if rate else None
 
         def step(from_word: Array, state: Arrays) -> Arrays:
-            hidden_state = state[0] * kept if spec.recurrent_dropout else state[0]
+            hidden_state = state[0] * kept if rate else state[0]
             values = cell.step(from_word, xp.matmul(hidden_state, cell.recurrent_kernel), state)
             return tuple(values[name] for name in cell.carried)
 

@@ -193,7 +193,9 @@ def _shipped() -> dict[str, Path]:
 def _read_toml(path: Path) -> dict[str, object]:
     """`extends = "name"` starts from a shipped recipe and replaces single keys of its tables."""
     try:
-        tables = tomllib.loads(read_text(path))
+        tables = tomllib.loads(
+            path.read_text("utf-8") if path.parent == RECIPES else read_text(path)
+        )
     except ValueError as error:
         raise Refusal(f"{path.name} is not valid TOML: {error}.") from error
     if "extends" not in tables:
