@@ -132,7 +132,8 @@ def _prepare(scratch: Path, runtime: Runtime) -> None:
             entry = zipfile.ZipInfo(path.relative_to(stdlib).as_posix())
             archive.writestr(entry, path.read_bytes())
 
-    interpreter = [runtime.pyodide / "pyodide.asm.wasm", runtime.stdlib]
+    names = ("pyodide.asm.wasm", "pyodide-lock.json", runtime.stdlib.name)
+    interpreter = [runtime.pyodide / name for name in names]
     write_pack(runtime.pyodide, interpreter, runtime.folder / "python.pack")
     write_pack(runtime.packages, files_in(runtime.packages), runtime.folder / "packages.pack")
 

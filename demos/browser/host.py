@@ -1,0 +1,189 @@
+"""The tabs' host inside a browser: one thread, one visitor, and models that come when needed."""
+
+import asyncio
+import json
+import secrets
+import shutil
+import time
+import traceback
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import Literal, Protocol
+
+from core.errors import Refusal
+from core.models.folder import WEIGHTS
+from core.models.library import Library
+from core.models.model import Model
+from core.models.spec import Task
+from demos.tabs.host import OWN_MODEL, Desk, Download, Status, Work
+from demos.tabs.page import Page
+from demos.tabs.request import Json, Request
+
+TURN_SECONDS = 0.03  # a job works for this long, then lets the visitor's taps be answered
+STATUS = "status.json"
+
+
+class Browser(Protocol):
+    """What only JavaScript can do. site/worker.js provides it."""
+
+    def fetch_model(self, name: str) -> Awaitable[str]:
+        """Fills the model's folder. Gives "", or what went wrong: "cut" or "replaced"."""
+
+    def keep(self, handle: str, kind: str, path: str) -> Awaitable[None]:
+        """Stores a file for later visits."""
+
+    def recall(self, handle: str, path: str) -> Awaitable[bool]:
+        """Puts a stored file back, if it is still there."""
+
+    def address_of(self, path: str) -> str:
+        """A link that downloads the file."""
+
+
+class NotHereYet(Exception):
+    """The tabs cannot wait for a download. So they break off, and are called again after it."""
+
+    def __init__(self, bring: Callable[[], Awaitable[None]]) -> None:
+        self.bring = bring
+
+
+class FetchingLibrary(Library):
+    """Each folder starts with its model.json alone."""
+
+    def __init__(self, extra: Path | None, browser: Browser) -> None:
+        super().__init__(extra)
+        self.browser = browser
+
+    def load(self, name: str, task: Task | None) -> Model:
+        if not (self.folder(name) / WEIGHTS).exists():
+            raise NotHereYet(partial(self._fetch, name))
+        return super().load(name, task)
+
+    async def _fetch(self, name: str) -> None:
+        trouble = await self.browser.fetch_model(name)
+        if trouble == "replaced":
+            raise Refusal("This site has been updated. Reload the page.")
+        if trouble:
+            raise Refusal(
+                "The model '{model}' did not arrive whole. Check the connection, and try again.",
+                model=name,
+            )
+
+
+@dataclass
+class Job:
+    status: Status
+    refusal: Refusal | None = None
+    model: Model | None = None
+    task: asyncio.Task[None] | None = field(default=None, repr=False)  # or it could be collected
+
+
+class BrowserHost:
+    kind: Literal["server", "browser"] = "browser"
+    address: str | None = None
+
+    def __init__(self, browser: Browser, jobs_folder: Path, extra: Path | None = None) -> None:
+        self.browser, self.jobs_folder = browser, jobs_folder
+        self.library: Library = FetchingLibrary(extra, browser)
+        self.manifests, _ = self.library.manifests()
+        self.page = Page(self)
+        self._jobs: dict[str, Job | None] = {}  # None for one that this browser no longer has
+        jobs_folder.mkdir(exist_ok=True)
+
+    async def respond(self, part: str, call: str, sent: str) -> str:
+        """JSON in, and JSON out."""
+        request = json.loads(sent)
+        try:
+            while True:
+                try:
+                    return json.dumps(self.page.respond(part, call, request))
+                except NotHereYet as missing:
+                    await missing.bring()
+        except Exception as error:
+            return json.dumps({"refusal": Request.read(request).locale.message(_told(error))})
+
+    def expect_training(self) -> None:
+        """There is no process to start."""
+
+    def start(self, kind: Literal["training", "table"], work: Work) -> str:
+        handle = secrets.token_hex(16)
+        job = self._jobs[handle] = Job(Status(handle, "running", None))
+        job.task = asyncio.create_task(self._run(job, kind, work))
+        return handle
+
+    def status(self, handle: str, stop: bool = False) -> Status:
+        if (job := self._job(handle)) is None:
+            raise Refusal("This browser no longer has it. Make it again.")
+        if job.refusal:
+            raise job.refusal
+        if stop and job.status.state == "running":
+            job.status = replace(job.status, was_stopped=True)
+        return job.status
+
+    def own_model(self, handle: str) -> Model:
+        job, folder = self._job(handle), self.jobs_folder / handle / OWN_MODEL
+        if job is None or job.status.state != "done" or not folder.is_dir():
+            raise Refusal("This browser no longer has your model. Train it again on the Train tab.")
+        job.model = job.model or Model.load(folder)
+        return job.model
+
+    def _job(self, handle: str) -> Job | None:
+        if handle not in self._jobs:
+            raise NotHereYet(partial(self._recall, handle))
+        return self._jobs[handle]
+
+    async def _run(self, job: Job, kind: str, work: Work) -> None:
+        folder = self.jobs_folder / job.status.handle
+        try:
+            await self._work(job, work, Desk(folder, self.library, lambda: job.status.was_stopped))
+            kept = {"progress": job.status.progress, "was_stopped": job.status.was_stopped}
+            (folder / STATUS).write_text(json.dumps(kept))
+            archive = Path(shutil.make_archive(str(folder), "tar", folder))
+            await self.browser.keep(job.status.handle, kind, str(archive))
+            archive.unlink()
+            job.status = self._finished(job.status.handle)
+        except Exception as error:
+            job.refusal = _told(error)
+            shutil.rmtree(folder, ignore_errors=True)
+
+    async def _work(self, job: Job, work: Work, desk: Desk) -> None:
+        while True:
+            shutil.rmtree(desk.folder, ignore_errors=True)
+            desk.downloads.mkdir(parents=True)
+            try:
+                turn_began = time.monotonic()
+                for progress in work(desk):
+                    job.status = replace(job.status, progress=progress)
+                    if time.monotonic() - turn_began > TURN_SECONDS:
+                        await asyncio.sleep(0.001)
+                        turn_began = time.monotonic()
+                return
+            except NotHereYet as missing:
+                await missing.bring()
+
+    async def _recall(self, handle: str) -> None:
+        """A job from an earlier visit, or from another tab of this browser."""
+        archive = self.jobs_folder / f"{secrets.token_hex(8)}.tar"
+        if await self.browser.recall(handle, str(archive)):
+            shutil.unpack_archive(archive, self.jobs_folder / handle, filter="data")
+            archive.unlink()
+            self._jobs[handle] = Job(self._finished(handle))
+        else:
+            self._jobs[handle] = None
+
+    def _finished(self, handle: str) -> Status:
+        desk = Desk(self.jobs_folder / handle, self.library, bool)
+        file = next(desk.downloads.iterdir(), None)
+        download = Download(file.name, self.browser.address_of(str(file))) if file else None
+        kept: Json = json.loads((desk.folder / STATUS).read_text())
+        return Status(handle, "done", download=download, **kept)
+
+
+def _told(error: Exception) -> Refusal:
+    if isinstance(error, Refusal):
+        return error
+    if isinstance(error, MemoryError):
+        return Refusal("This device does not have the memory for that. Try a shorter text.")
+    traceback.print_exception(error)
+    return Refusal("The work broke off on this device. Please try again.")

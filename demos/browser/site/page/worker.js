@@ -1,0 +1,136 @@
+// Runs Python, away from the page, so that typing never waits for it. See demos/browser/host.py.
+import { Trouble } from "./packs.js";
+import createPyodideModule from "./pyodide.asm.js";
+import { loadPyodide } from "./pyodide.js";
+import { Files, keepJob, recallJob, sizeOf } from "./store.js";
+
+const tell = (event, more) => postMessage({ event, ...more });
+let files, pyodide, host;
+let isFull = false;
+
+const orders = {
+  async start(order) {
+    files = new Files(order.files, () => {
+      if (!isFull) tell("onTrouble", { reason: "full" });
+      isFull = true;
+    });
+    await (host = startPython());
+    tell("onUp");
+    await files.savePage().catch(() => {}); // the button will say why, if it is pressed
+    tell("onSaved", await files.status());
+  },
+
+  async respond({ number, part, call, sent }) {
+    tell("onReply", { number, reply: await (await host).respond(part, call, JSON.stringify(sent)) });
+  },
+
+  async saveEverything() {
+    isFull = false;
+    try {
+      await withProgress("everything", files.everyPack, async (onBytes) => {
+        for (const pack of await files.missing(files.everyPack)) {
+          if (!isFull) await files.open(pack, onBytes);
+        }
+      });
+      await files.savePage();
+    } catch ({ reason = "cut" }) {
+      tell("onTrouble", { reason });
+    }
+    tell("onSaved", await files.status());
+  },
+};
+
+const stop = ({ reason = "stopped" }) => tell("onStop", { reason });
+onmessage = ({ data }) => orders[data.order](data).catch((error) => {
+  if (!(error instanceof Trouble)) console.error(error);
+  stop(error);
+});
+
+async function startPython() {
+  const packs = [files.packs.python, files.packs.packages, files.packs.code];
+  const [python, packages, code] = await withProgress("python", packs, (onBytes) =>
+    Promise.all(packs.map((pack) => files.open(pack, onBytes))));
+  tell("onProgress", { what: "starting" });
+  if (!WebAssembly.validate(python.get("pyodide.asm.wasm"))) throw new Trouble("old");
+
+  // Pyodide fetches its two files itself, so we hand them over as if they came from the network.
+  const realFetch = fetch;
+  self.fetch = async (address, options) => {
+    const bytes = python.get(String(address).split("/").pop());
+    return bytes ? new Response(bytes, { headers: { "Content-Type": "application/wasm" } }) : realFetch(address, options);
+  };
+  pyodide = await loadPyodide({
+    createPyodideModule,
+    indexURL: new URL(".", import.meta.url).href,
+    lockFileContents: JSON.parse(new TextDecoder().decode(python.get("pyodide-lock.json"))),
+    fsInit: async (FS, { sitePackages }) => {
+      place(FS, packages, sitePackages);
+      place(FS, code, "/seqlab");
+    },
+    env: { PYTHONPATH: "/seqlab" },
+  });
+  [python, packages, code].forEach((pack) => pack.clear());
+  self.fetch = realFetch;
+  pyodide._api.on_fatal = stop;
+  const started = pyodide.pyimport("demos.browser.start").start(browser);
+  tell("onProgress", { what: null });
+  return started;
+}
+
+function place(FS, pack, root) {
+  for (const [path, bytes] of pack) {
+    FS.mkdirTree(`${root}/${path}`.replace(/\/[^/]*$/, ""));
+    FS.writeFile(`${root}/${path}`, bytes, { canOwn: true });
+  }
+}
+
+async function withProgress(what, packs, work, name) {
+  const total = sizeOf(await files.missing(packs));
+  let done = 0, told = 0, isOver = false;
+  const onBytes = (bytes) => {
+    done += bytes;
+    if (isOver || !total || performance.now() - told < 100) return;
+    told = performance.now();
+    tell("onProgress", { what, name, done, total });
+  };
+  try {
+    told = -Infinity;
+    onBytes(0);
+    return await work(onBytes);
+  } finally {
+    isOver = true;
+    if (total) tell("onProgress", { what: null });
+  }
+}
+
+const onTheirWay = new Map(); // two calls may want the same model
+
+async function fetchModel(name) {
+  const pack = files.models[name];
+  try {
+    place(pyodide.FS, await withProgress("model", [pack], (onBytes) => files.open(pack, onBytes), name), "/seqlab");
+    files.status().then((status) => tell("onSaved", status));
+    return "";
+  } catch ({ reason = "cut" }) {
+    return reason;
+  } finally {
+    onTheirWay.delete(name);
+  }
+}
+
+// `Browser` in host.py says what each of these does.
+const browser = {
+  fetch_model(name) {
+    if (!onTheirWay.has(name)) onTheirWay.set(name, fetchModel(name));
+    return onTheirWay.get(name);
+  },
+  async keep(handle, kind, path) {
+    await keepJob(handle, kind, pyodide.FS.readFile(path)).catch(() => tell("onTrouble", { reason: "unkept" }));
+  },
+  async recall(handle, path) {
+    const bytes = await recallJob(handle);
+    if (bytes) pyodide.FS.writeFile(path, bytes);
+    return Boolean(bytes);
+  },
+  address_of: (path) => URL.createObjectURL(new Blob([pyodide.FS.readFile(path)], { type: "application/octet-stream" })),
+};

@@ -1,0 +1,32 @@
+"""Where Python begins in the browser, and at export time, under Node."""
+
+import gc
+import json
+from pathlib import Path
+from typing import Any, cast, get_args
+
+from demos.browser.host import Browser, BrowserHost
+from demos.locales import Language
+
+OWN_MODELS = Path(__file__).parents[2] / "models"  # what `--models` brought along
+
+
+def start(browser: Browser) -> BrowserHost:
+    host = BrowserHost(browser, Path("/jobs"), OWN_MODELS if OWN_MODELS.is_dir() else None)
+    gc.freeze()  # or each full collection would walk through every module
+    return host
+
+
+def record_opening(file: Path) -> None:
+    """Each tab as it opens, which the page can show before Python is up."""
+    page = start(cast(Browser, None)).page  # every model is at hand, and no job is run
+    recorded: dict[str, Any] = {language: {} for language in get_args(Language)}
+    for language, parts in recorded.items():
+        for part, calls in page.calls.items():
+            parts[part] = {
+                call: page.respond(part, call, {"language": language})
+                for call in ("controls", "answer", "heading")
+                if call in calls
+            }
+    calls_of = {part: list(calls) for part, calls in page.calls.items()}
+    file.write_text(json.dumps({"recorded": recorded, "calls": calls_of}), "utf-8")
