@@ -14,7 +14,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from core.errors import Refusal
-from core.models.folder import MANIFEST
+from core.models.folder import MANIFEST, read_manifest
 from core.models.library import SHIPPED, Library
 from core.models.upgrade import upgrade
 from demos.browser import notices, runtime
@@ -36,8 +36,8 @@ def export(
     """`models` is a model folder, or a folder of them, to offer beside the shipped ones."""
     earlier = _earlier_export(folder)
     library = Library(models)
-    if faults := library.manifests()[1]:
-        raise Refusal("{faults}", faults="\n".join(faults))
+    for model in library.folders.values():
+        read_manifest(model)  # a damaged one is refused before the long work
     python = runtime.fetch(tell)
     with tempfile.TemporaryDirectory() as scratch:
         draft = Path(scratch, "site")
