@@ -15,6 +15,7 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
+from file_server import FileServer
 from hypothesis import settings
 
 from core.models.library import Library
@@ -22,6 +23,7 @@ from seqlab import Model
 from seqlab import command as cli
 
 ROOT = Path(__file__).parent.parent
+HOSTS = ("server", "static")
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
 
@@ -85,13 +87,53 @@ def server():
         yield address
 
 
+def lacking(reason):
+    (pytest.fail if os.environ.get("SEQLAB_REQUIRE_BROWSER") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session")
+def exported(tmp_path_factory):
+    """The folder that `seqlab export` writes."""
+    from demos.browser.export import export
+    from demos.browser.runtime import Unreachable
+
+    try:
+        export(folder := tmp_path_factory.mktemp("site"))
+    except Unreachable as refusal:
+        lacking(str(refusal))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def static_site(exported):
+    with FileServer(exported) as files:
+        yield files.address
+
+
+def pytest_generate_tests(metafunc):
+    """A test of the page runs on both hosts, unless it is marked for one."""
+    if "host" in metafunc.fixturenames:
+        marked = [h for h in HOSTS if metafunc.definition.get_closest_marker(f"{h}_only")]
+        metafunc.parametrize("host", marked or HOSTS)
+
+
+def pytest_configure(config):
+    for host in HOSTS:
+        config.addinivalue_line("markers", f"{host}_only: a test of the page for the {host} host")
+
+
+@pytest.fixture
+def address(request, host):
+    """Of the page, on this host."""
+    return request.getfixturevalue({"server": "server", "static": "static_site"}[host])
+
+
 @pytest.fixture(scope="session")
 def browser():
     names = [os.environ.get("SEQLAB_BROWSER", ""), "chromium", "chromium-browser", "google-chrome"]
     path = next(filter(None, map(shutil.which, names)), None)
     if path is None:
-        reason = "no Chromium on PATH; install it or set SEQLAB_BROWSER"
-        (pytest.fail if os.environ.get("SEQLAB_REQUIRE_BROWSER") else pytest.skip)(reason)
+        lacking("no Chromium on PATH; install it or set SEQLAB_BROWSER")
     from playwright.sync_api import expect, sync_playwright
 
     expect.set_options(timeout=90_000)
@@ -103,18 +145,18 @@ def browser():
 
 
 @pytest.fixture
-def visit(browser, server):
-    """Opens the page as a new visitor. There must be no error, and no request beyond the server."""
+def visit(browser, address):
+    """Opens the page as a new visitor. There must be no error, and no request to another host."""
     contexts, faults = [], []
 
-    def open_page(address=server, size=(1280, 720), options=(), **query):
+    def open_page(address=address, size=(1280, 720), options=(), **query):
         viewport = dict(zip(("width", "height"), size, strict=True))
         contexts.append(browser.new_context(viewport=viewport, **dict(options)))
-        page, own = contexts[-1].new_page(), (re.split("/[?#]", address)[0], "data:", "blob:")
+        page, own = contexts[-1].new_page(), (re.split("/?[?#]", address)[0], "data:", "blob:")
         page.set_default_timeout(90_000)
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda entry: entry.type == "error" and faults.append(entry.text))
-        page.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
+        page.context.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
         page.goto(f"{address}/?{urlencode(query)}" if query else address)
         return page
 

@@ -5,6 +5,7 @@ import json
 from pathlib import Path
 from typing import Any, cast, get_args
 
+from core.text import okt
 from demos.browser.host import Browser, BrowserHost
 from demos.locales import Language
 
@@ -12,6 +13,7 @@ OWN_MODELS = Path(__file__).parents[2] / "models"  # what `--models` brought alo
 
 
 def start(browser: Browser) -> BrowserHost:
+    okt.use_stand_in()  # Okt itself needs Java
     host = BrowserHost(browser, Path("/jobs"), OWN_MODELS if OWN_MODELS.is_dir() else None)
     gc.freeze()  # or each full collection would walk through every module
     return host

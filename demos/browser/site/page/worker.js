@@ -73,6 +73,7 @@ async function startPython() {
   self.fetch = realFetch;
   pyodide._api.on_fatal = stop;
   const started = pyodide.pyimport("demos.browser.start").start(browser);
+  Object.assign(self, { pyodide, host: started }); // for the browser's console, and the tests
   tell("onProgress", { what: null });
   return started;
 }
