@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -127,6 +128,20 @@ def check(
         agree &= comparison.agrees
     if not agree:
         raise Refusal("The two engines do not agree.")
+
+
+@command.command()
+def export(
+    folder: Annotated[Path, Argument(help="A new folder, or an earlier export.")],
+    models: ExtraModels = None,
+) -> None:
+    """Write a static site that runs SeqLab in the visitor's browser."""
+    try:
+        from demos.browser.export import export as write_site
+    except ModuleNotFoundError as error:
+        raise Refusal("Exporting needs an extra. In a clone: pip install '.[export]'") from error
+
+    write_site(folder, models, tell=partial(print, file=sys.stderr))
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -59,7 +59,15 @@ KOREAN = [
     "친구와 함께 저녁을 먹었습니다.",
 ]
 HEADLINES = ["how to", "The Disease", "trump says", "why", "a new way to", "zzyzx in New York’s"]
-VERSE = ["나는 너를", "바람이 불면", "하늘", "그대의 눈물", "봄이 오면 산에", "내 마음은", "밤 하늘의 별"]
+VERSE = [
+    "나는 너를",
+    "바람이 불면",
+    "하늘",
+    "그대의 눈물",
+    "봄이 오면 산에",
+    "내 마음은",
+    "밤 하늘의 별",
+]
 ODD = ["", "!!! ...", "hello 안녕", "Der Hund schläft. Die Katze jagt den Hund. Der Vogel singt."]
 
 
@@ -96,9 +104,13 @@ def cases(library):
 
 def is_read_alike(endpoint, options, library):
     """The stand-in for Okt has tests of its own. Here, it must not be what differs."""
-    if endpoint != "extract" and "lyrics" not in options["model"] and "classic" not in options["model"]:
+    if (
+        endpoint != "extract"
+        and "lyrics" not in options["model"]
+        and "classic" not in options["model"]
+    ):
         return True
-    return morphemes.tag(options["text"]) == okt.tag(options["text"])
+    return morphemes.shipped().tag(options["text"]) == okt.tag(options["text"])
 
 
 def differences(ours, theirs, place=""):

@@ -52,7 +52,9 @@ def says(page, place, text):
 
 def expect_title(form, library, text=REVIEW):
     form.locator("textarea").fill(text)
-    expect(form.locator(".answer")).to_have_text(rewrite(library.load("reviews", None), text).output)
+    expect(form.locator(".answer")).to_have_text(
+        rewrite(library.load("reviews", None), text).output
+    )
 
 
 def test_the_example_shows_before_python_and_typing_is_kept(page, files, exported, library):
@@ -80,7 +82,9 @@ def test_the_example_shows_before_python_and_typing_is_kept(page, files, exporte
 def test_at_most_25_mb_come_before_any_models_first_answer(exported):
     site = about(exported)
     small = [(exported / path).read_bytes() for path in ["index.html", *site["page"]]]
-    first = sum(map(len, map(gzip.compress, small))) + sum(p["bytes"] for p in site["packs"].values())
+    first = sum(map(len, map(gzip.compress, small))) + sum(
+        p["bytes"] for p in site["packs"].values()
+    )
     assert first + max(model["bytes"] for model in site["models"].values()) <= 25e6
 
 
@@ -117,7 +121,9 @@ def test_a_new_export_brings_a_lecturers_models_and_replaces_the_cache(
     says(page, "#offline", "It works offline")
     old = about(folder)
 
-    own = shutil.copytree(ROOT / "tests/format-1/lines", tmp_path / "own" / ("우리 반 " * 12 + "시"))
+    own = shutil.copytree(
+        ROOT / "tests/format-1/lines", tmp_path / "own" / ("우리 반 " * 12 + "시")
+    )
     shutil.copytree(ROOT / "tests/format-1/titles", tmp_path / "own/reviews-classic")
     export(folder, tmp_path / "own")
     new = about(folder)

@@ -15,6 +15,7 @@ from contextlib import contextmanager, suppress
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 import psutil
 from playwright.sync_api import Page, sync_playwright
@@ -53,10 +54,9 @@ Figures = dict[tuple[str, str], float]  # seconds, by what was timed and its tar
 class Files(SimpleHTTPRequestHandler):
     sent: list[Path] = []
 
-    def end_headers(self) -> None:
-        path = Path(self.translate_path(self.path))
-        self.sent.append(path / "index.html" if path.is_dir() else path)
-        super().end_headers()
+    def copyfile(self, source: Any, outputfile: Any) -> None:
+        self.sent.append(Path(source.name))
+        super().copyfile(source, outputfile)
 
     def log_message(self, *_: object) -> None:
         pass
@@ -193,4 +193,6 @@ def measure(data: Path) -> Iterator[Line]:
     for (work, target), seconds in runs[0].items():
         slowed = runs[1][work, target]
         yield Line(work, ms(seconds), f"slowed, {ms(slowed)}", f"{slowed / seconds:.1f}x", target)
-    yield Line("Peak memory of the page, using every model", f"{peak / 1e6:.0f} MB", target="500 MB")
+    yield Line(
+        "Peak memory of the page, using every model", f"{peak / 1e6:.0f} MB", target="500 MB"
+    )

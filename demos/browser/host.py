@@ -31,6 +31,9 @@ class Browser(Protocol):
     def fetch_model(self, name: str) -> Awaitable[str]:
         """Fills the model's folder. Gives "", or what went wrong: "cut" or "replaced"."""
 
+    def mark_running(self, handle: str, is_running: bool) -> None:
+        """Another tab of this browser waits to `recall` a job until it has ended here."""
+
     def keep(self, handle: str, kind: str, path: str) -> Awaitable[None]:
         """Stores a file for later visits."""
 
@@ -106,15 +109,19 @@ class BrowserHost:
     def expect_training(self) -> None:
         """There is no process to start."""
 
-    def start(self, kind: Literal["training", "table"], work: Work) -> str:
+    def start(self, kind: str, work: Work) -> str:
         handle = secrets.token_hex(16)
         job = self._jobs[handle] = Job(Status(handle, "running", None))
+        self.browser.mark_running(handle, True)
         job.task = asyncio.create_task(self._run(job, kind, work))
         return handle
 
     def status(self, handle: str, stop: bool = False) -> Status:
         if (job := self._job(handle)) is None:
-            raise Refusal("This browser no longer has it. Make it again.")
+            raise Refusal(
+                "This browser no longer has it: the page was closed before it was done, or its "
+                "storage was cleared. Make it again."
+            )
         if job.refusal:
             raise job.refusal
         if stop and job.status.state == "running":
@@ -146,6 +153,7 @@ class BrowserHost:
         except Exception as error:
             job.refusal = _told(error)
             shutil.rmtree(folder, ignore_errors=True)
+        self.browser.mark_running(job.status.handle, False)
 
     async def _work(self, job: Job, work: Work, desk: Desk) -> None:
         while True:

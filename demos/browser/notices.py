@@ -16,7 +16,9 @@ TROUBLES = {
     "file": Phrase("This page must come from a web server. In its folder: python -m http.server"),
     "cut": Phrase("The download was cut short. Check the connection, and try again."),
     "replaced": Phrase("This site has been updated. Reload the page."),
-    "stopped": Phrase("Python stopped, perhaps for lack of memory. Close other tabs, and try again."),
+    "stopped": Phrase(
+        "Python stopped, perhaps for lack of memory. Close other tabs, and try again."
+    ),
     "full": Phrase(
         "This browser's storage is full. SeqLab still works, but it cannot be saved for use "
         "offline. Free some space, and try again."

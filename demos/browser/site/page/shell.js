@@ -1,35 +1,36 @@
 // The frame round the tabs. It gives their scripts a `server` that is really a worker.
 import { Python } from "./python.js";
+import { isSame, valuesOf } from "./scripts/controls.js";
 import * as masthead from "./scripts/masthead.js";
 import * as tab from "./scripts/tab.js";
 
 const { recorded, calls, files } = JSON.parse(document.getElementById("about").textContent);
 const python = new Python(files);
 
-// Until a tab is changed, it shows what the same Python answered when the site was exported.
+// Until Python has answered a tab, its opening example shows what the same Python answered at export.
 function serverFor(part, element) {
-  let isAsItOpens = false;
+  let isLive = false;
 
-  function recordedReply(call, { language, values = {}, file, own_model }) {
-    const reply = recorded[language][part][call];
-    if (call === "heading") return !values.tab || values.tab in reply.tabs ? reply : null;
-    const wasAsItOpens = isAsItOpens;
-    if (call === "controls") {
-      const offersOwnModel = own_model && part === "next";
-      isAsItOpens = Object.keys(values).length === 0 && !offersOwnModel;
-      return isAsItOpens ? reply : null;
-    }
-    if (call !== "answer") return null;
-    isAsItOpens = false;
-    return wasAsItOpens && !file ? reply : null;
+  function recordedReply(call, { language, values, file }) {
+    const replies = recorded[language][part];
+    if (call === "heading") return (!values.tab || values.tab in replies.heading.tabs) && replies.heading;
+    if (call === "controls") return Object.keys(values).length === 0 && replies.controls;
+    if (call !== "answer" || isLive || file) return null;
+    const opening = Object.assign(document.createElement("template"), { innerHTML: replies.controls.html });
+    return isSame(values, valuesOf(opening.content.querySelector("form"))) && replies.answer;
+  }
+
+  async function ask(call, sent) {
+    const reply = await python.call(part, call, sent);
+    isLive ||= call === "answer" && !reply?.refusal;
+    return reply;
   }
 
   async function respond(call, sent) {
     const reply = recordedReply(call, sent);
-    if (!reply) return python.call(part, call, sent);
     // Asking all the same gets the model ready for the first change.
-    if (call === "answer") python.isUp.then(() => element.offsetParent && python.call(part, call, sent));
-    return reply;
+    if (reply && call === "answer") python.isUp.then(() => element.offsetParent && ask(call, sent));
+    return reply || ask(call, sent);
   }
 
   return Object.fromEntries(calls[part].map((call) => [call, (sent) => respond(call, sent)]));

@@ -44,7 +44,7 @@ export class Files {
   async savePage() {
     if (!(await this.cache) || (await this.isPageSaved())) return;
     for (const path of this.page) {
-      if (!(await this.saved(path))) await this.save(path, await fetchWhole(path, "default"));
+      if (!(await this.saved(path))) await this.save(path, await fetchWhole(path, "force-cache"));
     }
     const page = await fetchWhole("index.html", "no-cache");
     if (!(await page.text()).includes(this.version)) throw new Trouble("replaced");

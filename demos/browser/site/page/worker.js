@@ -119,16 +119,26 @@ async function fetchModel(name) {
   }
 }
 
+// A lock ends with the page that holds it. There are none without https.
+const unlock = {};
+const withLock = (handle, work) => navigator.locks?.request(`seqlab ${handle}`, work).catch(() => {});
+
 // `Browser` in host.py says what each of these does.
 const browser = {
   fetch_model(name) {
     if (!onTheirWay.has(name)) onTheirWay.set(name, fetchModel(name));
     return onTheirWay.get(name);
   },
+  mark_running(handle, isRunning) {
+    if (!isRunning) return unlock[handle]();
+    const ended = new Promise((resolve) => (unlock[handle] = resolve));
+    withLock(handle, () => ended);
+  },
   async keep(handle, kind, path) {
     await keepJob(handle, kind, pyodide.FS.readFile(path)).catch(() => tell("onTrouble", { reason: "unkept" }));
   },
   async recall(handle, path) {
+    await withLock(handle, () => {});
     const bytes = await recallJob(handle);
     if (bytes) pyodide.FS.writeFile(path, bytes);
     return Boolean(bytes);
