@@ -117,11 +117,6 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize("host", marked or HOSTS)
 
 
-def pytest_configure(config):
-    for host in HOSTS:
-        config.addinivalue_line("markers", f"{host}_only: a test of the page for the {host} host")
-
-
 @pytest.fixture
 def address(request, host):
     """Of the page, on this host."""

@@ -16,9 +16,9 @@ EVERY_FOLD = "settings attention tree saw cell compare file share"
 KOREAN = {"locale": "ko-KR"}
 
 
-def test_a_link_gives_everyone_the_same_result_after_guessing(visit, server):
+def test_a_link_gives_everyone_the_same_result_after_guessing(visit, address):
     # Chromium is told to find this name on the test's own server, so it is not a loopback address.
-    named = server.replace("127.0.0.1", "class.test")
+    named = address.replace("127.0.0.1", "class.test")
     form = settled(visit(named, tab="next", open="settings"), "next")
     choose(form, "model", "lyrics-gru"), choose(form, "strategy", "top_k")
     form.get_by_role("button", name="draw again").click()
@@ -39,8 +39,8 @@ def test_a_link_gives_everyone_the_same_result_after_guessing(visit, server):
     expect(students.locator(".answer")).to_have_text(answer)
 
 
-def test_a_long_text_gets_a_link_without_a_code(visit, server):
-    form = settled(visit(server.replace("127.0.0.1", "class.test"), tab="extract"), "extract")
+def test_a_long_text_gets_a_link_without_a_code(visit, address):
+    form = settled(visit(address.replace("127.0.0.1", "class.test"), tab="extract"), "extract")
     text = " ".join(f"고래가 {n}번 물속으로 들어갔다." for n in range(900))
     form.locator("textarea").fill(text)
     share = unfold(form, "share")

@@ -27,7 +27,7 @@ ask
 """
 IN_THE_WORKER = """async ([api, source, models, cases]) => {
   pyodide.FS.mkdirTree("/seqlab/seqlab");
-  for (const [name, text] of Object.entries(api)) pyodide.FS.writeFile(`/seqlab/seqlab/${name}`, text);
+  for (const name in api) pyodide.FS.writeFile(`/seqlab/seqlab/${name}`, api[name]);
   pyodide.pyimport("importlib").invalidate_caches();
   for (const name of models) await host.browser.fetch_model(name);
   const ask = pyodide.runPython(source);

@@ -131,7 +131,7 @@ def test_a_new_export_brings_a_lecturers_models_and_replaces_the_cache(
     assert not any((folder / path).exists() for path in gone)
     assert (folder / "CNAME").exists()
     form = settled(page, "summarize")
-    choose(form, "model", "reviews-classic")
+    form.locator("[name=model][value=reviews-classic]").dispatch_event("click")
     expect(form.get_by_role("alert")).to_contain_text("has been updated")
 
     files.asked.clear()
