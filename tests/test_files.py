@@ -60,6 +60,12 @@ def test_excels_unicode_text_is_a_table_and_other_text_is_lines(tmp_path):
     assert cells == [["안녕"], ["문장", "안녕\t친구"]]
 
 
+@pytest.mark.parametrize("top", ["Contents\t1\nTea\t2\n", "\tContents\n\tTea\n"])
+def test_a_book_with_tabs_is_not_a_table(tmp_path, top):
+    book = top + "Tea is hot."
+    assert texts(read(tmp_path, book, "extract", "a.txt")) == [book]
+
+
 def test_a_workbook(tmp_path):
     book = openpyxl.Workbook()
     for row in [["My reviews"], ["Id", "Text"], *enumerate(TEXTS)]:

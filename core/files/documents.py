@@ -25,6 +25,8 @@ def read_document(path: Path) -> str:
         from core.files.web import read_web_page
 
         return read_web_page(text)
+    if suffix in SUBTITLES:
+        return read_speech(text)
     if suffix in LYRICS:
         return "\n\n".join(read_lyrics(text).lines)
     return _read_markdown(prose_of(text)) if suffix in MARKDOWN else prose_of(text)

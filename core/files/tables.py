@@ -7,7 +7,15 @@ from pathlib import Path
 
 from core.errors import Phrase, Refusal, attempt
 from core.files.delimited import DELIMITERS, NO_DELIMITER, usual_width, ways_to_split
-from core.files.headers import SENTENCE, TITLE_ROWS, Wanted, find_header, named_places, no_header
+from core.files.headers import (
+    NUMBER,
+    SENTENCE,
+    TITLE_ROWS,
+    Wanted,
+    find_header,
+    named_places,
+    no_header,
+)
 from core.files.notes import Note
 from core.files.reading import stream_lines, suffix_of
 from core.files.rows import Columns as Columns
@@ -24,10 +32,20 @@ def is_table(path: Path, wanted: Wanted) -> bool:
     if suffix_of(path) in TABLE_SUFFIXES:
         return True
     names = [name for names in wanted.values() for name in names]
-    top = [line[:10_000] for line in itertools.islice(stream_lines(path), TITLE_ROWS)]
-    tried = [(line, "\t") for line in top]
-    tried += [(line, mark) for line in top[:1] for mark in ",;" if not suffix_of(path)]
-    return any(mark in line and named_places(line.split(mark), names) for line, mark in tried)
+    lines = itertools.islice(filter(str.strip, stream_lines(path)), 2 * TITLE_ROWS)
+    top = [line[:10_000] for line in lines]
+    for mark in "\t" if suffix_of(path) else "\t,;":
+        rows = [line.strip().split(mark) for line in top]
+        for index, cells in enumerate(rows[: TITLE_ROWS if mark == "\t" else 1]):
+            # `Contents`, a tab and a page number do not make a book a table.
+            are_names = len(cells) > 1 and not any(map(NUMBER.fullmatch, cells))
+            if (
+                are_names
+                and named_places(cells, names)
+                and any(mark in s for s in top[index + 1 :][:3])
+            ):
+                return True
+    return False
 
 
 def read_table(path: Path, wanted: Wanted, optional: Sequence[str] = ()) -> Table:
