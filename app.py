@@ -1,48 +1,66 @@
-"""Assembles the tabs and launches the page. Hugging Face Spaces runs this file."""
+"""Assembles the tabs and launches the page. Hugging Face Spaces runs this file.
+
+Each working process imports it again, so Gradio is imported only where it is used.
+"""
 
 import gc
 import hmac
 import os
 import signal
 import sys
-import threading
 import time
 from pathlib import Path
-
-import gradio as gr
+from typing import TYPE_CHECKING, Any
 
 from core.engines import runtime
-from core.errors import attempt
-from core.models.library import DEFAULTS, Library
-from core.text import okt
-from demos.server import api, page
 from demos.server.site import Site, address_for_others
-from demos.tabs.page import Page
 
-LOGIN_MESSAGE = "Type any name, and the password. / 아무 이름과 비밀번호를 입력하세요."
+if TYPE_CHECKING:
+    import gradio as gr
+
+LOGIN_MESSAGE = (
+    "SeqLab. Type the password; a name is optional. / 비밀번호를 입력하세요. 이름은 비워도 됩니다."
+)
+OFF = ("", "0", "false", "no", "off")
+ENDINGS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")  # the last two: a terminal that was closed
 
 
-def build(site: Site, lab: Page) -> gr.Blocks:
+def build(site: Site) -> "gr.Blocks":
+    import gradio as gr
+
+    from demos.server import api, page
+
     with gr.Blocks(title="SeqLab", analytics_enabled=False) as blocks:
-        page.mount(site, lab, "masthead")
+        page.mount(site, "masthead")
         with gr.Tabs(overflow_behavior="wrap"):
-            for tab in lab.tabs.values():
+            for tab in site.page.tabs.values():
                 with gr.Tab(tab.title, elem_id=tab.name):
-                    page.mount(site, lab, tab.name)
+                    page.mount(site, tab.name)
         api.build(site)
     assert isinstance(blocks, gr.Blocks)
     return blocks
 
 
-def warm_up(site: Site) -> None:
-    """Load every model, the defaults first, so that no later choice has to wait for one."""
-    for place, name in enumerate([*DEFAULTS.values(), "lyrics-lstm", *site.manifests]):
-        attempt(site.library.load, name, None)  # the tab that needs it will say what is wrong
-        if place == 0:  # any sooner, and Java and TensorFlow together would slow the first page
-            okt.start_early()
-        time.sleep(0.01)  # lets a visitor who waits for another model go first
-    gc.collect()
-    gc.freeze()  # or each full collection would stop every answer for a quarter of a second
+def launch(site: Site, host: str | None, port: int | None, share: bool, password: bytes) -> None:
+    from demos.server import page
+
+    def knows_password(name: str, typed: str) -> bool:
+        return hmac.compare_digest(typed.encode(), password)
+
+    blocks = build(site)
+    blocks.launch(
+        server_name=host,
+        server_port=port,
+        share=share,
+        auth=knows_password if password else None,
+        auth_message=LOGIN_MESSAGE,
+        prevent_thread_lock=True,
+        **page.launch_options(site),
+    )
+    site.address = blocks.share_url or address_for_others(blocks.server_name, blocks.server_port)
+    if site.address:
+        print(f"* Others can open: {site.address}")
+    sys.stdout.flush()
 
 
 def serve(
@@ -53,40 +71,29 @@ def serve(
     password: str | None = None,
     no_train: bool = False,
 ) -> None:
-    site = Site(Library(models))
-
-    def stop(*_: object) -> None:
-        site.jobs.close()
-        os._exit(0)  # a clean shutdown would wait for every open page
-
-    signal.signal(signal.SIGINT, stop)
-    signal.signal(signal.SIGTERM, stop)
-    # Decoding lets go of the interpreter at every step, and must not wait long to get it back.
-    sys.setswitchinterval(0.0005)
-    secret = (password or os.environ.get("SEQLAB_PASSWORD", "")).encode()
-    blocks = build(site, Page(site, not (no_train or os.environ.get("SEQLAB_NO_TRAIN"))))
+    no_train |= os.environ.get("SEQLAB_NO_TRAIN", "").strip().lower() not in OFF
+    site = Site(models, with_training=not no_train)
     try:
-        blocks.launch(
-            server_name=host,
-            server_port=port,
-            share=share,
-            auth=(lambda _, typed: hmac.compare_digest(typed.encode(), secret)) if secret else None,
-            auth_message=LOGIN_MESSAGE,
-            prevent_thread_lock=True,
-            **page.launch_options(site),
+        on_ending(lambda *_: sys.exit())  # a proper exit, at which Gradio closes its tunnel
+        site.warm_up()  # while Gradio is imported
+        launch(
+            site, host, port, share, (password or os.environ.get("SEQLAB_PASSWORD", "")).encode()
         )
-        site.address = blocks.share_url or address_for_others(
-            blocks.server_name, blocks.server_port
-        )
-        if site.address:
-            print(f"* Others can open: {site.address}")
-        sys.stdout.flush()
-        threading.Thread(target=warm_up, args=[site], daemon=True).start()
+        site.keep_java_running()
+        gc.freeze()  # or each full collection would stop every answer for a quarter of a second
         while True:
             time.sleep(60)
             site.tidy()
     finally:
-        site.jobs.close()
+        on_ending(signal.SIG_IGN)
+        site.close()
+
+
+def on_ending(handler: Any) -> None:
+    for ending in signal.Signals:
+        is_kept_alive = ending.name == "SIGHUP" and signal.getsignal(ending) == signal.SIG_IGN
+        if ending.name in ENDINGS and not is_kept_alive:  # as by nohup
+            signal.signal(ending, handler)
 
 
 if __name__ == "__main__":

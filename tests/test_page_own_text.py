@@ -58,7 +58,7 @@ def test_a_song_is_learnt_by_heart_kept_private_and_downloaded(visit, seqlab, tm
     own.locator("textarea").fill("17월")
     expect(own.locator(".answer")).to_contain_text(" ".join(SONG[16:18]))
     expect(own.locator(".memorized").first).to_be_visible()
-    expect(unfold(own, "cell").locator("[data-gate=reset]")).to_be_visible()
+    expect(unfold(own, "cell").locator("[data-gate=reset_gate]")).to_be_visible()
     expect(unfold(own, "compare")).to_contain_text("my-model")
     expect(unfold(own, "share")).to_contain_text("cannot hold your own model")
 
@@ -109,11 +109,14 @@ def test_a_workbook_comes_back_as_a_table_in_the_visitors_language(visit, librar
     fold.locator("[data-job-value=column]").fill("")
     fold.locator("[data-start]").click()
 
-    header, good, bad = read_csv(download(page, fold.get_by_role("link"), tmp_path))
+    _, header, good, bad = read_csv(download(page, fold.get_by_role("link"), tmp_path))
     expect(fold.locator(".scores")).to_contain_text("BLEU")
     thanks = rewrite(library.load("ko-en", None), "고마워요").output
-    assert (header, good) == ([*rows[0], "result", "problem"], ["1", *rows[1][1:], thanks, ""])
-    assert bad[0] == "'@x" and "영어 같은데" in bad[-1]
+    assert (header, good) == (
+        [*rows[0], "result", "problem", "unsure", "note"],
+        ["1", *rows[1][1:], thanks, "", "", ""],
+    )
+    assert bad[0] == "'@x" and "영어 같은데" in bad[4]
 
 
 def test_a_long_table_shows_progress_and_keeps_its_rows_when_stopped(visit, tmp_path):

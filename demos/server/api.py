@@ -2,18 +2,19 @@
 
 import inspect
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Any
 
 import gradio as gr
 
-import seqlab
 from core.errors import Refusal
 from core.models.library import DEFAULTS
 from core.models.spec import Task
 from core.tasks import options
+from demos.server import costs, inside
+from demos.server.callers import has_left
 from demos.server.site import Site
-from demos.server.workers import Workers
-from demos.tabs.request import Json, as_json
+from demos.tabs.request import Json
 
 ENDPOINTS: dict[str, tuple[type[options.Options], Task | None]] = {
     "summarize": (options.SummarizeOptions, "summarize"),
@@ -43,14 +44,11 @@ def _endpoint(
 
     async def endpoint(*values: Any) -> Json:
         given = dict(zip(declared, values, strict=True))
-        if task is None:
-            return await _json(site.workers_for(given["text"]), _extract, given)
-
-        def with_model() -> Any:
-            model = seqlab.Model(site.library.load(given.pop("model"), task))
-            return _one(getattr(model, name), given)
-
-        return await _json(site.short_calls, with_model)
+        work = partial(inside.answer, name, task, given)
+        try:
+            return await site.run(costs.of_task(name, given), work, has_left)
+        except Refusal as refusal:
+            return {"error": str(refusal)}
 
     kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
     endpoint.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
@@ -60,22 +58,3 @@ def _endpoint(
     endpoint.__annotations__ = {key: hint for key, (hint, _) in declared.items()} | {"return": Json}
     endpoint.__doc__ = asked.__doc__
     return endpoint
-
-
-def _extract(given: Json) -> Any:
-    return _one(seqlab.extract, given)
-
-
-def _one(call: Any, given: Json) -> Any:
-    """A list in place of the text is refused, as one request is one text."""
-    [answer] = call.each([given.pop("text")], **given)
-    if isinstance(answer, Refusal):
-        raise answer
-    return answer
-
-
-async def _json(workers: Workers, task: Callable[..., Any], *arguments: Any) -> Json:
-    try:
-        return await workers.run(as_json, task, *arguments)
-    except Refusal as refusal:
-        return {"error": str(refusal)}

@@ -1,72 +1,75 @@
 """Long work that a visitor watches and can stop. Each job has a folder, and a secret handle."""
 
-import json
 import secrets
 import shutil
-import tempfile
 import time
-from concurrent.futures import Future
-from dataclasses import dataclass
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
 
 from core import limits
 from core.errors import Refusal
-from core.models.folder import replace_text
-from core.models.library import Library
-from demos.server.workers import Lane
+from demos.server import inside
+from demos.server.workers import Worker, explaining_a_crash, too_busy
 from demos.tabs.host import Desk, Download, Status, Work
 from demos.tabs.request import Json
 
+TURN_SECONDS = 0.1
 
-@dataclass(frozen=True)
-class JobFolder:
-    """All that the server and a working process share."""
 
-    path: Path
+class Line:
+    """One process, in which the first `at_once` jobs take turns while the others wait."""
+
+    def __init__(self, worker: Worker, at_once: int, room: int) -> None:
+        self.worker, self.room = worker, room
+        self.threads = ThreadPoolExecutor(at_once)
+
+
+@dataclass(eq=False)
+class Job:
+    folder: Path
+    line: Line
+    future: Future[None] = field(default_factory=Future)
+    progress: Json | None = None
+    is_stopped: bool = False
+    ended: float | None = None
+
+    def run(self, work: Work) -> None:
+        submit = self.line.worker.submit
+        try:
+            with explaining_a_crash():
+                submit(_open, self.folder, work).result()
+                is_over = False
+                while not is_over:
+                    progress, is_over = submit(_take_turn, self.folder, self.is_stopped).result()
+                    self.progress = progress or self.progress
+        except BaseException:
+            self.progress = None
+            shutil.rmtree(self.folder, ignore_errors=True)
+            raise
 
     @property
-    def downloads(self) -> Path:
-        return self.path / "download"
-
-    def tell(self, progress: Json) -> None:
-        replace_text(self.path / "progress.json", json.dumps(progress))
-
-    def progress(self) -> Json | None:
-        told = self.path / "progress.json"
-        return json.loads(told.read_bytes()) if told.exists() else None
-
-    def stop(self) -> None:
-        (self.path / "stop").touch()
-
-    def is_stopped(self) -> bool:
-        return (self.path / "stop").exists()
-
-
-@dataclass
-class Job:
-    handle: str
-    folder: JobFolder
-    lane: Lane
-    future: Future[None]
-    ended: float | None = None
+    def download(self) -> Path | None:
+        return next(self.folder.glob("download/*"), None) if self.future.done() else None
 
 
 class Jobs:
-    def __init__(self) -> None:
-        self._root = Path(tempfile.mkdtemp(prefix="seqlab-"))  # readable by this user alone
+    def __init__(self, root: Path) -> None:
+        self._root = root
         self._jobs: dict[str, Job] = {}
 
-    def start(self, lane: Lane, work: Work, library: Library) -> str:
+    def start(self, line: Line, work: Work) -> str:
+        if len(self._unfinished(line)) >= line.room:
+            raise too_busy()
         handle = secrets.token_hex(16)
-        folder = JobFolder(self._root / handle)
-        job = Job(handle, folder, lane, lane.submit(_in_folder, folder, work, library.folders))
+        job = Job(self._root / handle, line)
+        job.future = line.threads.submit(job.run, work)
         job.future.add_done_callback(lambda _: setattr(job, "ended", time.monotonic()))
         self._jobs[handle] = job
         return handle
 
     def status(self, handle: str, stop: bool = False) -> Status:
-        """Raises the job's own refusal, if it ended with one."""
         if (job := self._jobs.get(handle)) is None:
             raise Refusal(
                 "It has expired: the server keeps it for {minutes} minutes, or until it restarts. "
@@ -74,44 +77,51 @@ class Jobs:
                 minutes=limits.KEPT_MINUTES,
             )
         if stop and not job.future.cancel() and not job.future.done():
-            job.folder.downloads.mkdir(parents=True, exist_ok=True)
-            job.folder.stop()
+            job.is_stopped = True
         if job.future.cancelled():
             raise Refusal("It was stopped before it began.")
         if job.future.done():
             job.future.result()
-            path = self.download(handle)
+            path = job.download
             download = Download(path.name, f"seqlab/results/{handle}") if path else None
-            return Status(
-                handle, "done", job.folder.progress(), 0, job.folder.is_stopped(), download
-            )
-        line = [j for j in list(self._jobs.values()) if j.lane is job.lane and not j.future.done()]
-        ahead = next((place for place, other in enumerate(line) if other is job), 0)
-        state: Literal["waiting", "running"] = "waiting" if ahead else "running"
-        return Status(handle, state, job.folder.progress(), ahead, job.folder.is_stopped())
-
-    def finished(self, handle: str) -> JobFolder | None:
-        job = self._jobs.get(handle)
-        is_done = job and job.future.done() and not job.future.cancelled()
-        return job.folder if job and is_done and not job.future.exception() else None
+            return Status(handle, "done", job.progress, 0, job.is_stopped, download)
+        line = self._unfinished(job.line)
+        ahead = line.index(job) if job in line and not job.future.running() else 0
+        return Status(handle, "waiting" if ahead else "running", job.progress, ahead)
 
     def download(self, handle: str) -> Path | None:
-        folder = self.finished(handle)
-        return next(folder.downloads.iterdir(), None) if folder else None
+        return job.download if (job := self._jobs.get(handle)) else None
 
     def expire(self) -> None:
-        for job in list(self._jobs.values()):
+        for handle, job in list(self._jobs.items()):
             if job.ended and time.monotonic() - job.ended > 60 * limits.KEPT_MINUTES:
-                del self._jobs[job.handle]
-                shutil.rmtree(job.folder.path, ignore_errors=True)
+                del self._jobs[handle]
+                shutil.rmtree(job.folder, ignore_errors=True)
 
-    def close(self) -> None:
-        shutil.rmtree(self._root, ignore_errors=True)
+    def _unfinished(self, line: Line) -> list[Job]:
+        return [j for j in list(self._jobs.values()) if j.line is line and not j.future.done()]
 
 
-def _in_folder(folder: JobFolder, work: Work, models: dict[str, Path]) -> None:
-    folder.downloads.mkdir(parents=True, exist_ok=True)
-    library = Library()
-    library.folders = models
-    for progress in work(Desk(folder.path, library, folder.is_stopped)):
-        folder.tell(progress)
+# The rest runs in a line's process.
+_open_jobs: dict[Path, Iterator[Json]] = {}
+_stopped: set[Path] = set()
+
+
+def _open(folder: Path, work: Work) -> None:
+    desk = Desk(folder, inside.page().host.library, lambda: folder in _stopped)
+    desk.downloads.mkdir(parents=True)
+    _open_jobs[folder] = work(desk)
+
+
+def _take_turn(folder: Path, is_stopped: bool) -> tuple[Json | None, bool]:
+    """The latest progress, and whether the job is over."""
+    if (steps := _open_jobs.pop(folder, None)) is None:
+        raise EOFError  # it was opened in a process that has since died
+    _stopped.clear()
+    _stopped.update([folder] if is_stopped else [])
+    progress, deadline = None, time.monotonic() + TURN_SECONDS
+    for progress in steps:
+        if time.monotonic() > deadline:
+            _open_jobs[folder] = steps
+            return progress, False
+    return progress, True

@@ -1,87 +1,93 @@
-"""What one running server has: its models, its workers and its jobs."""
+"""What one running server has: its processes, its jobs, and a folder that ends with it."""
 
 import contextlib
+import os
+import shutil
 import socket
 import sys
-from collections import OrderedDict
-from typing import Literal
+import tempfile
+from collections.abc import Awaitable, Callable
+from functools import partial
+from importlib import import_module
+from pathlib import Path
 
-from core import limits
 from core.engines import runtime
-from core.errors import Refusal, attempt
-from core.models.library import Library
-from core.models.model import Model
-from core.text import okt
-from demos.server.jobs import Jobs
-from demos.server.workers import Lane, Workers
-from demos.tabs.host import OWN_MODEL, Status, Work
+from demos.server import inside, tagger
+from demos.server.jobs import Jobs, Line
+from demos.server.workers import Lane, Result, Worker
+from demos.tabs.host import Status, Work
 from demos.tabs.links import is_local
+from demos.tabs.page import Page
 
-OWN_MODELS_IN_MEMORY = 120  # a whole class
-OWN_WORDS_IN_MEMORY = 120_000  # of their vocabularies, with which their weights grow
-LONG_TEXT_BYTES = 60_000  # TextRank takes some tens of milliseconds up to here
+SHORT, MIDDLING = 80, 2000  # milliseconds, as `costs` reckons them
 
 
-class Site:
-    kind: Literal["server", "browser"] = "server"
-
-    def __init__(self, library: Library) -> None:
-        self.library = library
-        self.manifests, faults = library.manifests()
-        for fault in faults:
+class Site(inside.Shelf):
+    def __init__(self, models: Path | None = None, with_training: bool = True) -> None:
+        super().__init__(models, Path())
+        for fault in self.faults:
             print(fault, file=sys.stderr)
-        self.address: str | None = None  # where other devices reach this server
-        self.short_calls = Workers(min(runtime.cores(), 4), room=500)
-        # A book never waits behind a table, nor a short table behind a long one.
-        self.books, self.training = Lane(room=120), Lane(room=120)
-        self.short_tables, self.long_tables = Lane(room=120), Lane(room=8)
-        self.jobs = Jobs()
-        self._own_models: OrderedDict[str, Model] = OrderedDict()
+        self.root = Path(tempfile.mkdtemp(prefix="seqlab-"))  # readable by this user alone
+        self.page, self.jobs = Page(self, with_training), Jobs(self.root)
+        for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+            os.environ.setdefault(name, "1")  # the processes already share out the cores
 
-    def workers_for(self, text: object) -> Workers:
-        is_long = isinstance(text, str) and len(text.encode(errors="ignore")) > LONG_TEXT_BYTES
-        return self.books if is_long else self.short_calls
+        prepare = partial(inside.prepare, models, self.root, with_training)
+        patient, cores = partial(Worker, self.root, False, prepare), min(runtime.cores(), 4)
+        urgent = [Worker(self.root, True, prepare) for _ in range(cores)]
+        self.short = Lane(urgent, room=500, interrupts=False)
+        self.middling = Lane([patient() for _ in range(cores)], room=200, interrupts=True)
+        self.long = Lane([patient()], room=120, interrupts=True)
+        self.lines = {
+            "training": Line(patient(), at_once=1, room=120),
+            "table": Line(patient(), at_once=16, room=120),
+            "large table": Line(patient(), at_once=1, room=8),
+        }
+        self.java, self._is_open = Worker(self.root, True, int), True
+        self._resting = [*self.middling.workers, *self.long.workers]
+        self._resting += [line.worker for line in self.lines.values()]
+
+    def warm_up(self) -> None:
+        """Each short worker answers the examples, so that no visitor waits for a first load."""
+        for worker in self.short.workers:
+            for part in self.page.tabs:
+                worker.submit(inside.respond, part, "answer", {}, None, False)
+
+    def keep_java_running(self, *_: object) -> None:
+        if self._is_open:
+            self.java.submit(tagger.serve, self.root).add_done_callback(self.keep_java_running)
+
+    async def run(
+        self, cost: float, work: Callable[[], Result], is_abandoned: Callable[[], Awaitable[bool]]
+    ) -> Result:
+        lane = self.short if cost <= SHORT else self.middling if cost <= MIDDLING else self.long
+        return await lane.run(cost, work, is_abandoned)
 
     def expect_training(self) -> None:
-        self.training.prepare(_get_ready)
+        self.lines["training"].worker.submit(_import_the_trainer)
 
-    def start(self, kind: Literal["training", "table"], work: Work) -> str:
-        lane = self.training if kind == "training" else self.short_tables
-        return self.jobs.start(lane, work, self.library)
+    def start(self, kind: str, work: Work) -> str:
+        return self.jobs.start(self.lines[kind], work)
 
     def status(self, handle: str, stop: bool = False) -> Status:
         return self.jobs.status(handle, stop)
 
-    def own_model(self, handle: str) -> Model:
-        folder = self.jobs.finished(handle)
-        if folder is None or not (folder.path / OWN_MODEL).is_dir():
-            raise Refusal(
-                "Your model has expired: the server keeps it for {minutes} minutes, or until it "
-                "restarts. Train it again on the Train tab.",
-                minutes=limits.KEPT_MINUTES,
-            )
-        with self.library.loading:
-            kept = self._own_models
-            model = kept.pop(handle, None) or Model.load(folder.path / OWN_MODEL)
-            kept[handle] = model  # the latest to be used comes last
-            while (
-                len(kept) > OWN_MODELS_IN_MEMORY
-                or sum(len(other.vocabulary) for other in kept.values()) > OWN_WORDS_IN_MEMORY
-            ):
-                kept.popitem(last=False)
-        return model
-
     def tidy(self) -> None:
         self.jobs.expire()
-        with self.library.loading:
-            for handle in [h for h in self._own_models if not self.jobs.finished(h)]:
-                del self._own_models[handle]
-        for lane in (self.books, self.training, self.short_tables, self.long_tables):
-            lane.rest()
+        for worker in self._resting:
+            worker.rest()
+
+    def close(self) -> None:
+        self._is_open = False
+        for line in self.lines.values():
+            line.threads.shutdown(wait=False, cancel_futures=True)
+        for worker in [self.java, *self.short.workers, *self._resting]:
+            worker.end(for_good=True)
+        shutil.rmtree(self.root, ignore_errors=True)
 
 
-def _get_ready() -> None:
-    attempt(okt.tag, "안녕")
+def _import_the_trainer() -> None:
+    import_module("core.training.quick")
 
 
 def address_for_others(host: str, port: int) -> str | None:

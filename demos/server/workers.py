@@ -1,117 +1,168 @@
-"""Who does the work: threads for short calls, and processes of their own for long ones."""
+"""The processes that do the work, so that none of it holds up the server or another visitor."""
 
 import asyncio
+import ctypes
 import multiprocessing
 import os
+import shutil
 import signal
+import sys
+import tempfile
 import threading
 import time
-import traceback
-from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
-from multiprocessing.connection import Connection
-from multiprocessing.process import BaseProcess
+from collections.abc import Awaitable, Callable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, TypeVar
 
 from core.errors import Refusal
 
 Result = TypeVar("Result")
-TASKS_PER_PROCESS = 25  # TensorFlow gives back little of what a training run takes
 IDLE_SECONDS = 600
+LOOK_EVERY = 0.2  # seconds between looks at whether a caller is still there
+WINDOWS_BELOW_NORMAL = 0x4000
 
 
-class Workers:
-    """First come, first served. Past `room` calls, the next gets a refusal and not a long wait."""
+class Worker:
+    """One process. It starts when needed, and again if it has died."""
 
-    def __init__(self, threads: int, room: int) -> None:
-        self._threads = ThreadPoolExecutor(threads)
-        self._room = threading.Semaphore(room)
+    def __init__(self, root: Path, is_urgent: bool, prepare: Callable[[], object]) -> None:
+        self._root, self._settings = root, (is_urgent, prepare)
+        self._pool: ProcessPoolExecutor | None = None
+        self._lock, self._is_closed = threading.RLock(), False
 
     def submit(self, function: Callable[..., Result], *arguments: Any) -> Future[Result]:
-        if not self._room.acquire(blocking=False):
-            raise Refusal("Many people are asking at once. Please try again in a moment.")
-        future = self._threads.submit(self._call, function, arguments)
-        future.add_done_callback(lambda _: self._room.release())
+        with self._lock:
+            try:
+                future = self.start().submit(function, *arguments)
+            except BrokenProcessPool:
+                self.end()
+                future = self.start().submit(function, *arguments)
+            self._latest, self._last_used, scratch = future, time.monotonic(), self._scratch
+        future.add_done_callback(lambda _: _clear_if_broken(future, scratch))
         return future
 
-    async def run(self, function: Callable[..., Result], *arguments: Any) -> Result:
-        return await asyncio.wrap_future(self.submit(function, *arguments))
-
-    def _call(self, function: Callable[..., Result], arguments: tuple[Any, ...]) -> Result:
-        return function(*arguments)
-
-
-class Lane(Workers):
-    """One process, at low priority, so that it holds up nobody's answer. It starts when needed."""
-
-    def __init__(self, room: int) -> None:
-        super().__init__(1, room)
-        self._worker: tuple[BaseProcess, Connection] | None = None
-        self._tasks, self._last_used, self._is_starting = 0, 0.0, False
-
-    def prepare(self, get_ready: Callable[[], None]) -> None:
-        """Start the process ahead of its first task."""
-        if self._worker is None and not self._is_starting:
-            self._is_starting = True
-            started = self._threads.submit(self._call, get_ready, ())
-            started.add_done_callback(lambda _: setattr(self, "_is_starting", False))
+    def start(self) -> ProcessPoolExecutor:
+        with self._lock:
+            if self._is_closed:
+                raise too_busy()
+            if self._pool is None:
+                self._scratch = Path(tempfile.mkdtemp(prefix="scratch-", dir=self._root))
+                spawning = multiprocessing.get_context("spawn")  # a fork would copy the threads
+                settings = (self._scratch, *self._settings)
+                self._pool = ProcessPoolExecutor(1, spawning, _begin, settings)
+                self._latest, self._last_used = self._pool.submit(int), time.monotonic()
+            return self._pool
 
     def rest(self) -> None:
         """End the process if it has long had nothing to do."""
-        self._threads.submit(lambda: self._end(time.monotonic() - self._last_used > IDLE_SECONDS))
+        with self._lock:
+            if (
+                self._pool
+                and self._latest.done()
+                and time.monotonic() - self._last_used > IDLE_SECONDS
+            ):
+                self.end()
 
-    def _call(self, function: Callable[..., Result], arguments: tuple[Any, ...]) -> Result:
-        self._end(self._worker is not None and not self._worker[0].is_alive())
-        if self._worker is None:
-            context = multiprocessing.get_context("spawn")  # Java does not survive a fork
-            ours, theirs = context.Pipe()
-            self._worker = context.Process(target=_work, args=[theirs], daemon=True), ours
-            self._worker[0].start()
-            theirs.close()
+    def end(self, for_good: bool = False) -> None:
+        with self._lock:
+            pool, self._pool, self._is_closed = self._pool, None, for_good or self._is_closed
+            if pool:
+                for process in list(pool._processes.values()):  # `kill_workers`, from Python 3.14
+                    process.kill()
+                    process.join()
+                pool.shutdown(wait=False)
+                shutil.rmtree(self._scratch, ignore_errors=True)
+
+
+@dataclass(eq=False)
+class Ticket:
+    cost: float
+    work: Callable[[], Any]
+    answer: asyncio.Future[Any] = field(default_factory=asyncio.Future)
+    worker: Worker | None = None
+
+
+class Lane:
+    """The cheapest call goes first. Past `room` waiting calls, the next is refused."""
+
+    def __init__(self, workers: list[Worker], room: int, interrupts: bool) -> None:
+        self.workers, self._room, self._interrupts = workers, room, interrupts
+        self._idle, self._waiting = list(workers), list[Ticket]()
+
+    async def run(
+        self, cost: float, work: Callable[[], Result], is_abandoned: Callable[[], Awaitable[bool]]
+    ) -> Result:
+        if len(self._waiting) >= self._room:
+            raise too_busy()
+        self._waiting.append(ticket := Ticket(cost, work))
         try:
-            self._worker[1].send((function, arguments))
-            result: Result | Refusal = self._worker[1].recv()
-        except (EOFError, OSError) as error:
-            self._end(True)
-            raise _broken() from error
-        self._tasks, self._last_used = self._tasks + 1, time.monotonic()
-        self._end(self._tasks >= TASKS_PER_PROCESS)
-        if isinstance(result, Refusal):
-            raise result
-        return result
+            self._hand_out()
+            while not (await asyncio.wait([ticket.answer], timeout=LOOK_EVERY))[0]:
+                if await is_abandoned():
+                    raise Refusal("It was stopped before it began.")
+            with explaining_a_crash():
+                result: Result = ticket.answer.result().result()
+            return result
+        finally:
+            if ticket in self._waiting:
+                self._waiting.remove(ticket)
+            elif ticket.worker and self._interrupts and not ticket.answer.done():
+                ticket.worker.end()
 
-    def _end(self, is_due: bool) -> None:
-        if self._worker and is_due:
-            (process, pipe), self._worker, self._tasks = self._worker, None, 0
-            process.kill()
-            process.join()
-            pipe.close()
+    def _hand_out(self) -> None:
+        if self._idle and self._waiting:
+            self._waiting.remove(ticket := min(self._waiting, key=lambda ticket: ticket.cost))
+            ticket.worker, loop = self._idle.pop(), asyncio.get_running_loop()
+            running = ticket.worker.submit(ticket.work)
+            running.add_done_callback(
+                lambda _: loop.call_soon_threadsafe(self._end, ticket, running)
+            )
 
-
-def _broken() -> Refusal:
-    return Refusal("The work broke off on the server. Please try again.")
-
-
-def _work(pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if hasattr(os, "nice"):
-        os.nice(10)
-    threading.Thread(target=_end_with_the_server, daemon=True).start()
-    while True:
-        try:
-            function, arguments = pipe.recv()
-        except EOFError:
-            os._exit(0)
-        try:
-            pipe.send(function(*arguments))
-        except Refusal as refusal:
-            pipe.send(refusal)
-        except Exception:
-            traceback.print_exc()
-            pipe.send(_broken())
+    def _end(self, ticket: Ticket, done: Future[Any]) -> None:
+        assert ticket.worker
+        self._idle.append(ticket.worker)
+        ticket.answer.set_result(done)
+        self._hand_out()
 
 
-def _end_with_the_server() -> None:
+def too_busy() -> Refusal:
+    return Refusal("Many people are asking at once. Please try again in a moment.")
+
+
+@contextmanager
+def explaining_a_crash() -> Iterator[None]:
+    try:
+        yield
+    except (BrokenProcessPool, ConnectionError, EOFError) as error:
+        raise Refusal("The work broke off on the server. Please try again.") from error
+
+
+def _clear_if_broken(future: Future[Any], scratch: Path) -> None:
+    """A process that was killed leaves its temporary files, with a visitor's text in them."""
+    if isinstance(future.exception(), BrokenProcessPool):
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _begin(scratch: Path, is_urgent: bool, prepare: Callable[[], object]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which ends us
+    tempfile.tempdir = str(scratch)
+    threading.Thread(target=_end_with_the_server, args=[scratch.parent], daemon=True).start()
+    if not is_urgent and sys.platform == "win32":
+        kernel = ctypes.windll.kernel32
+        kernel.SetPriorityClass(ctypes.c_void_p(kernel.GetCurrentProcess()), WINDOWS_BELOW_NORMAL)
+    elif not is_urgent:
+        os.nice(19)
+    with suppress(Refusal):  # the call that needs it will say what is wrong
+        prepare()
+
+
+def _end_with_the_server(root: Path) -> None:
+    """A server that was killed cannot clear up after itself."""
     if server := multiprocessing.parent_process():
         server.join()
+        shutil.rmtree(root, ignore_errors=True)
         os._exit(0)

@@ -62,10 +62,7 @@ class Host(Protocol):
     manifests: dict[str, Manifest]
     address: str | None  # where other devices reach a page that was opened on localhost
 
-    def expect_training(self) -> None:
-        """Someone has opened the Train tab, so what it needs can get ready."""
-
-    def start(self, kind: Literal["training", "table"], work: Work) -> str:
+    def start(self, kind: Literal["training", "table", "large table"], work: Work) -> str:
         """Returns the job's secret handle at once. `work` can be pickled."""
 
     def status(self, handle: str, stop: bool = False) -> Status:

@@ -4,8 +4,6 @@ import base64
 import binascii
 import re
 import zipfile
-from collections.abc import Callable
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -20,10 +18,6 @@ from demos.locales import Language, Locale
 Json = dict[str, Any]
 # A browser can send half of a surrogate pair, which is no text.
 Text = Annotated[str, BeforeValidator(lambda v: str(v).encode(errors="ignore").decode())]
-
-
-def as_json(task: Callable[..., Any], *arguments: Any) -> Json:
-    return asdict(task(*arguments))
 
 
 class Upload(BaseModel):

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from core.errors import Phrase, Refusal
+from core.files.inputs import ACCEPTED_SUFFIXES
 from core.models.spec import Task
 from core.tasks.options import refusal_for
 from demos.tabs import links
@@ -22,6 +23,7 @@ class Tab(ABC, Generic[TabForm]):
     title: Phrase
     template: str
     form_type: type[TabForm]
+    suffixes = ACCEPTED_SUFFIXES
 
     def __init__(self, host: Host) -> None:
         self.host = host

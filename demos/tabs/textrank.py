@@ -10,7 +10,7 @@ from pydantic import field_validator
 
 from core.errors import Phrase, Refusal, attempt
 from core.files.batch import Answerer
-from core.files.documents import read_document
+from core.files.documents import DOCUMENT_SUFFIXES, read_document
 from core.files.tables import is_table
 from core.models.library import Library
 from core.tasks.extract import DEFAULT_RATIO, extract
@@ -74,6 +74,7 @@ class TextRankForm(Form):
 class TextRankTab(TableTab[TextRankForm]):
     name, title, template, form_type = "extract", Phrase("TextRank"), "textrank", TextRankForm
     examples, languages = EXAMPLES, LANGUAGES
+    documents = (*sorted(DOCUMENT_SUFFIXES), ".gz")
 
     def slots(self, form: TextRankForm, request: Request) -> Slots:
         text, settings = form.text, form.settings()

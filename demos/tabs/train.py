@@ -8,13 +8,17 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
+from core import limits
 from core.errors import Phrase
+from core.files.documents import read_lines
 from core.files.inputs import USUAL_COLUMNS
-from core.files.reading import read_text
-from core.files.tables import is_table, read_columns
+from core.files.lyrics import read_lyrics
+from core.files.notes import Note
+from core.files.tables import is_table, read_table
 from core.models import plots
 from core.models.spec import Cell
 from core.tasks.checks import checked_lines
+from demos.locales import Locale
 from demos.tabs.host import OWN_MODEL, Desk
 from demos.tabs.request import Form, Json, Request, Upload
 from demos.tabs.tab import Slots, Tab
@@ -60,13 +64,14 @@ class TrainTab(Tab[TrainForm]):
         return [*super().calls(), self.start, self.watch]
 
     def slots(self, form: TrainForm, request: Request) -> Slots:
-        """Nothing is answered until the button is pressed, but the trainer can get ready."""
-        self.host.expect_training()
+        """Nothing is answered until the button is pressed."""
         return {}
 
     def start(self, request: Request) -> Json:
         form = self.checked(request)
-        job = self.host.start("training", partial(_train, _lines(form.text, request.file), form))
+        if not request.file:  # a mistake in the text is told at once, and not after a wait in line
+            checked_lines(form.text)
+        job = self.host.start("training", partial(_train, form, request.file, request.locale))
         return self.watch(request.model_copy(update={"job": job}))
 
     def watch(self, request: Request) -> Json:
@@ -81,21 +86,26 @@ class TrainTab(Tab[TrainForm]):
         return status.reply(html) | {"prompt": (learning or {}).get("prompt")}
 
 
-def _lines(text: str, file: Upload | None) -> list[str]:
-    if file:
-        with tempfile.TemporaryDirectory() as folder:
-            path, wanted = file.save(Path(folder)), {"text": USUAL_COLUMNS["next"]}
-            cells = read_columns(path, wanted)["text"] if is_table(path, wanted) else None
-            text = read_text(path) if cells is None else "\n".join(cells)
-    return checked_lines(text)
+def _read(path: Path) -> tuple[str, list[Note]]:
+    wanted = {"text": USUAL_COLUMNS["next"]}
+    table = read_table(path, wanted) if is_table(path, wanted) else None
+    lines, size = [], 0
+    for line in filter(str.strip, table.columns()["text"] if table else read_lines(path)):
+        lines.append(line)
+        if (size := size + len(line)) > limits.TRAINING_CHARACTERS:
+            checked_lines("\n".join(lines))  # which refuses it, before the rest is read
+    return "\n".join(lines), table.notes if table else []
 
 
-def _train(lines: list[str], form: TrainForm, desk: Desk) -> Iterator[Json]:
-    from core.training.quick import learn
+def _train(form: TrainForm, file: Upload | None, locale: Locale, desk: Desk) -> Iterator[Json]:
+    from core.training.quick import learn  # slow to import
 
     with tempfile.TemporaryDirectory() as scratch:  # the visitor's own text is not kept
-        out = Path(scratch, OWN_MODEL)
+        text, notes = _read(file.save(Path(scratch))) if file else (form.text, [])
+        lyrics, out = read_lyrics(text), Path(scratch, OWN_MODEL)
+        lines = checked_lines("\n".join(lyrics.lines))
+        said = [locale.message(note) for note in notes + lyrics.notes]
         for learning in learn(lines, form.cell, form.size, out, desk.is_stopped):
-            yield asdict(learning)
+            yield asdict(learning) | {"notes": said}
         shutil.move(out, desk.model)
     shutil.make_archive(str(desk.downloads / OWN_MODEL), "zip", desk.folder, OWN_MODEL)

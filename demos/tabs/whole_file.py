@@ -8,15 +8,17 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from core import limits
-from core.errors import Refusal
-from core.files.batch import Answerer, Run, results_file
+from core.errors import Refusal, attempt
+from core.files.batch import Answerer, Run
 from core.files.inputs import read_inputs
+from core.files.results import writing_results
 from core.models.library import Library
 from demos.tabs.host import Desk
-from demos.tabs.request import Json, Request
+from demos.tabs.request import Json, Request, Upload
 from demos.tabs.tab import Tab, TabForm
 from demos.views.render import render
 
+SMALL_TABLE_BYTES = 300_000  # once it is unpacked
 MOST_CELLS = 10_000_000
 PREVIEW_ROWS, PREVIEW_CHARACTERS = 5, 160
 TELL_EVERY = 0.05  # seconds
@@ -34,13 +36,21 @@ class TableTab(Tab[TabForm]):
         if request.file is None:
             raise Refusal("Choose a file first.")
         form = self.checked(request)
-        job = self.host.start("table", partial(_answer_file, self.answerer(form), request))
+        work = partial(_answer_file, self.answerer(form), request)
+        job = self.host.start("table" if _is_small(request.file) else "large table", work)
         return self.watch(request.model_copy(update={"job": job}))
 
     def watch(self, request: Request) -> Json:
         status = self.host.status(request.job, request.stop)
         html = render("results/table_job", request.locale, status=status)
         return status.reply(html)
+
+
+def _is_small(file: Upload) -> bool:
+    if len(file.base64) > SMALL_TABLE_BYTES:
+        return False
+    with TemporaryDirectory() as folder:
+        return isinstance(attempt(file.save, Path(folder), SMALL_TABLE_BYTES), Path)
 
 
 def _answer_file(
@@ -63,27 +73,23 @@ def _answer_table(path: Path, answerer: Answerer, request: Request, desk: Desk) 
             rows=limits.TABLE_ROWS,
             cells=MOST_CELLS,
         )
-    run, preview, told = Run(table, answerer), list[list[str]](), 0.0
+    run, preview, told, say = Run(table, answerer), list[Json](), 0.0, request.locale.message
+    about = table.column_names | {"notes": [say(note) for note in table.notes]}
 
     def progress() -> Json:
-        counts = {"total": run.total, "done": run.done, "failed": run.failed}
-        columns = {role: table.header[place] for role, place in table.places.items()}
-        return counts | columns | {"preview": preview, "scores": run.scores()}
+        counts = {"total": run.total, "done": run.done, "failed": run.failed, "unsure": run.unsure}
+        return about | counts | {"preview": preview, "scores": run.scores()}
 
     yield progress()
-    with results_file(
-        desk.downloads / f"{Path(path.name.removesuffix('.gz')).stem}-results.csv", table
-    ) as write:
+    name = f"{Path(path.name.removesuffix('.gz')).stem}-results.csv"
+    with writing_results(desk.downloads / name, run, say) as results:
         for row, answer in run:
-            failed = isinstance(answer, Refusal)
-            cells = ("", request.locale.message(answer)) if failed else (answer.output, "")
-            write(row, *cells)
+            outcome = results.write(row, answer)
             if run.done <= PREVIEW_ROWS:
-                text = "".join(row[table.places["text"] :][:1])
-                preview.append([cell[:PREVIEW_CHARACTERS] for cell in (text, *cells)])
+                preview.append({key: cell[:PREVIEW_CHARACTERS] for key, cell in outcome.items()})
             if time.monotonic() - told > TELL_EVERY:
-                told = time.monotonic()
                 yield progress()
                 if desk.is_stopped():
                     break
+                told = time.monotonic()
     yield progress()
