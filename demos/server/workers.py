@@ -155,7 +155,7 @@ def _begin(scratch: Path, is_urgent: bool, prepare: Callable[[], object]) -> Non
         kernel = ctypes.windll.kernel32
         kernel.SetPriorityClass(ctypes.c_void_p(kernel.GetCurrentProcess()), WINDOWS_BELOW_NORMAL)
     elif not is_urgent:
-        os.nice(19)
+        os.nice(10)
     with suppress(Refusal):  # the call that needs it will say what is wrong
         prepare()
 
