@@ -53,7 +53,7 @@ class Tab(ABC, Generic[TabForm]):
         return {"html": html}
 
     def answer(self, request: Request) -> Json:
-        form, slots = self.checked(request), {}
+        form, slots = self.checked(request.values), {}
         if form.shows("share"):
             slots["share"] = self._share(form, request)
         try:
@@ -61,8 +61,8 @@ class Tab(ABC, Generic[TabForm]):
         except Refusal as refusal:
             return {"slots": slots, "refusal": request.locale.message(refusal)}
 
-    def checked(self, request: Request) -> TabForm:
-        form, bad = self.form_type.read(request.values)
+    def checked(self, values: dict[str, str]) -> TabForm:
+        form, bad = self.form_type.read(values)
         if wrong := [name for name in bad if name not in form.hidden()]:
             raise refusal_for(self.form_type, wrong[0])
         return form

@@ -68,7 +68,7 @@ class TrainTab(Tab[TrainForm]):
         return {}
 
     def start(self, request: Request) -> Json:
-        form = self.checked(request)
+        form = self.checked(request.values)
         if not request.file:  # a mistake in the text is told at once, and not after a wait in line
             checked_lines(form.text)
         job = self.host.start("training", partial(_train, form, request.file, request.locale))

@@ -21,6 +21,7 @@ from demos.views.render import render
 SMALL_TABLE_BYTES = 300_000  # once it is unpacked
 MOST_CELLS = 10_000_000
 PREVIEW_ROWS, PREVIEW_CHARACTERS = 5, 160
+COLUMNS = ("column", "reference")  # these come with the form's values, but are in no link
 TELL_EVERY = 0.05  # seconds
 
 
@@ -35,7 +36,8 @@ class TableTab(Tab[TabForm]):
     def start(self, request: Request) -> Json:
         if request.file is None:
             raise Refusal("Choose a file first.")
-        form = self.checked(request)
+        settings = {name: value for name, value in request.values.items() if name not in COLUMNS}
+        form = self.checked(settings)
         work = partial(_answer_file, self.answerer(form), request)
         job = self.host.start("table" if _is_small(request.file) else "large table", work)
         return self.watch(request.model_copy(update={"job": job}))
@@ -63,8 +65,7 @@ def _answer_file(
 
 
 def _answer_table(path: Path, answerer: Answerer, request: Request, desk: Desk) -> Iterator[Json]:
-    named = request.values.get
-    table = read_inputs(answerer.task, path, named("column"), named("reference"))
+    table = read_inputs(answerer.task, path, *map(request.values.get, COLUMNS))
     rows, width = table.shape
     if rows > limits.TABLE_ROWS or rows * width > MOST_CELLS:
         raise Refusal(
