@@ -1,6 +1,6 @@
 """TextRank's checks, ROUGE and speed beside summa and sumy.
 
-python -m benchmarks.textrank DATA/textrank [checks] [quality] [speed]
+python -m benchmarks.textrank DATA/textrank [checks] [quality] [sentences] [speed]
 """
 
 import gzip
@@ -10,9 +10,11 @@ import sys
 import tracemalloc
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import summa
 from nltk.tokenize import PunktSentenceTokenizer
 from sumy.nlp.stemmers import Stemmer
@@ -23,6 +25,8 @@ from sumy.utils import get_stop_words
 from benchmarks.timing import median_seconds, print_table
 from core.files.reading import read_text
 from core.tasks.metrics import rouge
+from core.text.cleaning import normalize
+from core.text.sentences import split_sentences
 from core.textrank.peer import summa_summary
 from seqlab import extract
 
@@ -128,6 +132,35 @@ def _summa_best(text: str, count: int) -> list[str]:
     return [sentence for sentence, _ in sorted(scored, key=lambda pair: -pair[1])[:count]]
 
 
+def sentences(data: Path) -> None:
+    lines = read_text(data / "korean_sentences.jsonl").splitlines()
+    passages = [list(map(normalize, json.loads(line)["sentences"])) for line in lines]
+    pairs = [(_ends(passage), _ends(_korean_sentences(" ".join(passage)))) for passage in passages]
+    right = sum(len(true & found) for true, found in pairs)
+    true, found = (sum(map(len, side)) for side in zip(*pairs, strict=True))
+    rows = [
+        [name, *(f"{(right + free) / (total + free):.3f}" for total in totals)]
+        for name, free in {"within passages": 0, "with each passage's last": len(pairs)}.items()
+        for totals in [(found, true, (found + true) / 2)]
+    ]
+    print_table("Korean sentence ends", ["Ends", "Precision", "Recall", "F1"], rows)
+
+    texts = map(normalize, pd.read_csv(data.parent / "translation" / "valid.csv.gz").ko)
+    single = [text.rstrip(".!?") for text in texts if not re.search("[.!?] ", text)]
+    cut = sum(len(_korean_sentences(text)) > 1 for text in single)
+    print_table("Single sentences with no stop", ["Sentences", "Cut"], [[len(single), cut]])
+
+
+def _korean_sentences(text: str) -> list[str]:
+    return [text[start:end] for start, end, _ in split_sentences(text, "ko")]
+
+
+def _ends(passage: list[str]) -> set[int]:
+    """After how many letters and digits each sentence but the last ends."""
+    *ends, last = accumulate(sum(map(str.isalnum, sentence)) for sentence in passage)
+    return set(ends) - {0, last}
+
+
 def speed(data: Path) -> None:
     matrix, novel, book = (
         read_text(data / f"{name}.txt")
@@ -167,6 +200,6 @@ def speed(data: Path) -> None:
 if __name__ == "__main__":
     if len(sys.argv) < 2:
         sys.exit(__doc__)
-    parts = {"checks": checks, "quality": quality, "speed": speed}
+    parts = {"checks": checks, "quality": quality, "sentences": sentences, "speed": speed}
     for part in sys.argv[2:] or parts:
         parts[part](Path(sys.argv[1]))

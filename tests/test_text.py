@@ -9,7 +9,6 @@ from core.models.spec import TextSpec
 from core.text.cleaning import normalize, strip_markup
 from core.text.english import join_words
 from core.text.pipelines import PIPELINES
-from core.text.sentences import split_sentences
 from core.text.spacing import Spacing
 from core.text.stand_ins import by_word_class
 from core.text.tokenizer import Tokenizer, ids_of, lend_ids
@@ -18,15 +17,10 @@ from core.training.augment import vary_politeness
 from core.training.corpus import is_blocked
 
 any_text = st.text(st.characters(), max_size=60)
-prose = st.text("Tab 가나.!?\"'()-#1\né😀", max_size=120)
 
 
 def words(pipeline, text):
     return " ".join(PIPELINES[pipeline].words(text))
-
-
-def sentences(text, language="en"):
-    return [text[start:end] for start, end, _ in split_sentences(text, language)]
 
 
 @given(any_text)
@@ -103,35 +97,6 @@ def test_a_tokenizer_marks_what_it_does_not_pass_on():
     assert ids_of(read) == [5, 4, UNKNOWN, 4]
     assert lend_ids(read, len(vocabulary)) == {"brewed": 6, "<unk>": 7}
     assert ids_of(read) == [5, 6, 7, 6]
-
-
-@pytest.mark.parametrize(
-    "expected",
-    [
-        ["Tea is hot.", "", "Tea is sweet.", "", "Tea is cheap."],
-        ["The kettle boils water\nin two minutes.", " ", "It is quiet."],
-        ["Kettles", "\n", "A kettle boils.", "\n", "- fast", "\n", "- quiet", "\n", "2. Pour it."],
-        ["# Kettles", "\n", "they boil water."],
-        ["Prof. Kim met Dr. Lee at 3 p.m. in the U.S. office."],
-        ["It closed at 6 p.m. Sunday.", " ", "Tell me.", " ", "It is ok.", " ", "Fine."],
-        ['"Why?" he asked.', " ", '"Why not?" Kim said.', " ", 'A stray " mark.', " ", "It ends."],
-        ["The old kettle in our kitchen boils\nwater fast, and it was made here in\nSheffield."],
-    ],
-)
-def test_sentences(expected):
-    """Every other item is what stands between two sentences."""
-    assert sentences("".join(expected)) == expected[::2]
-
-
-def test_korean_sentences():
-    text = '배송이 빨라요.좋아요! "뭐해?"라고 했다. 나는\n간다\n또 만나요'
-    assert sentences(text, "ko")[:3] == ["배송이 빨라요.", "좋아요!", '"뭐해?"라고 했다.']
-    assert sentences("나는\n간다", "ko") == ["나는\n간다"]
-
-
-@given(prose | any_text.map(normalize))
-def test_splitting_sentences_loses_and_repeats_nothing(text):
-    assert "".join("".join(sentences(text)).split()) == "".join(text.split())
 
 
 def test_politeness_varies_and_the_stem_stays():

@@ -1,4 +1,6 @@
 import math
+import subprocess
+import sys
 from itertools import combinations
 
 import networkx as nx
@@ -10,7 +12,8 @@ from hypothesis import strategies as st
 from core import limits
 from core.errors import Refusal
 from core.tasks.extract import RANKINGS
-from core.text.languages import LANGUAGES
+from core.text.languages import LANGUAGES, stop_words
+from core.textrank.classic import ClassicRanking
 from core.textrank.pagerank import pagerank
 from core.textrank.terms import find_terms
 from core.textrank.tuned import FORWARD_VOTE, TunedRanking
@@ -166,3 +169,66 @@ def test_a_wrapped_sentence_comes_out_on_one_line():
 def test_refusals(arguments, message):
     with pytest.raises(Refusal, match=message):
         extract(**{"text": TEA} | arguments)
+
+
+@given(documents)
+def test_the_classic_shortcut_equals_the_published_formula(document):
+    sentences = written(document * 2)
+    ranking = ClassicRanking(sentences, find_terms(sentences, "english", []).counts)
+    sent = np.random.default_rng(0).random(len(sentences))[ranking.node]
+    plain = ranking.similarity(np.arange(len(sentences))) @ (sent / ranking.twins)
+    assert ranking.received(sent) == pytest.approx(plain, abs=1e-8)
+
+
+@every_ranking
+@given(documents)
+def test_final_scores_follow_the_ranks_and_a_fall_names_its_cause(ranking, document):
+    found = extract(" ".join(written(document + document[:1])), ranking=ranking).sentences
+    *distinct, copy = found
+    assert (copy.rank, copy.repeats) == (None, 0)
+    finals = [s.final_score for s in sorted(distinct, key=lambda s: s.rank)]
+    assert finals == pytest.approx(sorted(finals, reverse=True), abs=2e-6)
+    for place, sentence in enumerate(distinct):
+        assert (sentence.repeats is not None) == (sentence.rank > sentence.rank_by_score)
+        if sentence.repeats is not None:
+            assert found[sentence.repeats].rank < sentence.rank
+            assert set(document[sentence.repeats]) & set(document[place])
+
+
+@every_ranking
+def test_contractions_and_footnotes_are_no_keywords(ranking):
+    text = "We'll brew tea.[citation needed] I've won't. They'd say it isn't tea o'clock.[1]"
+    keywords = {keyword.text for keyword in extract(text, ranking=ranking).keywords}
+    assert keywords == {"brew", "tea", "say", "clock"} - stop_words("en")
+
+
+@every_ranking
+def test_auto_finds_the_language_and_its_stop_words(ranking):
+    text = "Der Zug fährt über die Brücke. Die Brücke wurde für den Zug gebaut."
+    result = extract(text, ranking=ranking)
+    assert result.language == "german"
+    assert {keyword.text for keyword in result.keywords} == {"zug", "fährt", "brücke", "gebaut"}
+
+
+def test_a_line_of_the_contents_does_not_come_first():
+    text = (
+        "The Keeper Lights the Lamp and Then Climbs the Tower.\n\n"
+        "The keeper came to the island in a small boat. "
+        "Every night the old lamp burned at the top of the tower. "
+        "The keeper cleaned the lamp when the sun came up."
+    )
+    assert "Lights" not in extract(text, sentences=1).output
+
+
+def test_pasted_subtitles_are_read_as_speech():
+    cue = "1\n00:00:01,000 --> 00:00:02,000\n"
+    assert extract(f"{cue}Tea is hot.\n").summary == ["Tea is hot."]
+
+
+def test_ranking_needs_no_compiled_package_but_numpy():
+    program = (
+        "import sys; sys.modules.update(dict.fromkeys(['scipy', 'Stemmer', 'summa']));"
+        f"import seqlab; print(repr(seqlab.extract({TEA!r}).keywords))"
+    )
+    pure = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert pure.stdout.strip() == repr(extract(TEA).keywords), pure.stderr

@@ -9,6 +9,7 @@ import numpy as np
 
 from core import limits
 from core.errors import Phrase, Refusal
+from core.files.documents import prose_of
 from core.tasks.checks import checked_text
 from core.tasks.options import ExtractOptions
 from core.text.cleaning import normalize
@@ -73,7 +74,7 @@ def extract(text: str, options: ExtractOptions) -> Extract:
     ranking, ratio = options.ranking, DEFAULT_RATIO if options.ratio is None else options.ratio
     length = Length(ratio, options.words, options.sentences)
     text = checked_text(text, limits.DOCUMENT_CHARACTERS, Phrase("a few sentences"))
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = prose_of(text.replace("\r\n", "\n").replace("\r", "\n"))
     language = _language(text, options.language)
     code = LANGUAGES[language]
     texts, paragraph_starts = _sentences(text, code, RANKINGS[ranking].splits_after_quote)
@@ -125,6 +126,8 @@ def _sentences(text: str, code: str, after_quote: bool) -> tuple[list[str], list
         for span in split_sentences(text, code, after_quote)
         if WORD.search(text, span.start, span.end)
     ]
+    if not spans:
+        raise Refusal("The text has no sentences. Type a few.")
     if len(spans) > (most := limits.DOCUMENT_SENTENCES):
         raise Refusal("The text is too long: the limit is {most:,} sentences.", most=most)
     texts = [" ".join(text[start:end].split()) for start, end, _ in spans]

@@ -5,6 +5,7 @@ from bisect import bisect_left, bisect_right
 from itertools import pairwise
 from typing import NamedTuple
 
+from core.text.korean_ends import korean_ends
 from core.text.lines import LIST_ITEM, MESSAGE, unwrap
 from core.text.stops import FOOTNOTE, marked_ends
 
@@ -24,7 +25,10 @@ def split_sentences(text: str, language: str, after_quote: bool = True) -> list[
     Unless `after_quote`, no sentence ends at a closing double quote in the middle of a paragraph.
     """
     text = unwrap(text)
-    ends = [end for end in marked_ends(text, language) if after_quote or text[end - 1] != '"']
+    ends = list(marked_ends(text, language))
+    if language == "ko":
+        ends = korean_ends(text, ends)
+    ends = [end for end in ends if after_quote or text[end - 1] != '"']
 
     spans: list[Span] = []
     for block in re.finditer(r"[^\n]+", text):  # a paragraph, a heading, an item or a message

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from core.text.languages import HANGUL, LISTS, stop_words
 
+LONGEST_WORD, LONGEST_GAP = 24, 40  # characters looked at before a mark, and after it
 # [1], [note 2] and [citation needed] on the heels of a mark, and raised numbers.
 FOOTNOTE = r"(?:\[[^\[\]\n]{1,40}\](?::\s?\d+(?:[-–]\d+)?)?|[⁰¹²³⁴-⁹†‡]+)"
 MARK = re.compile(
@@ -14,10 +15,9 @@ MARK = re.compile(
     r"""(?P<closers>(?:["')\]」』]|_(?!\w)|[»«](?!\w| \w+[ ,])| »(?!\w))*)"""
     rf"(?:{FOOTNOTE}| ?\[\d[\d, –-]*\](?! +[a-z])|(?<=[a-z]{{3}}\.)\d{{1,2}}(?= [A-Z]))*"
     # Only looked at: what stands before the next word, and that word.
-    r"(?=(?P<gap>[^\w\n]{0,12})_?(?P<next>\w{0,30}\.?))"
+    rf"(?=(?P<gap>[ \t]*+[^\w\n]{{0,{LONGEST_GAP}}}+)_?(?P<next>\w{{0,30}}\.?))"
 )
 LAST_WORD = re.compile(r"(?:\w+\.)*\w*")  # matched on the text reversed
-LONGEST_WORD = 24
 NO_VOWEL = re.compile(r"[B-DF-HJ-NP-TV-XZb-df-hj-np-tv-xz][b-df-hj-np-tv-xz]{1,3}")
 DOTTED = re.compile(r"(?:[^\W\d가-힣]{1,2}\.)+[^\W\d가-힣]{1,2}")
 ADDRESS = re.compile(r"://|www\.|\w@\w")
@@ -41,7 +41,9 @@ def marked_ends(text: str, language: str) -> Iterator[int]:
 
 def _ends_sentence(found: re.Match[str], language: str, uses_capitals: bool) -> bool:
     text, mark, gap, following = found.string, found["mark"], found["gap"], found["next"]
-    if not following or gap.lstrip().startswith((",", ";", ":")):
+    if not following:  # the end of the line, or a long row of symbols
+        return len(gap) >= LONGEST_GAP
+    if gap.lstrip().startswith((",", ";", ":")):
         return False
     word = _word_before(text, found.start())
     if not gap and found.end() == found.end("mark") and not _lacks_a_space(found, word):

@@ -42,7 +42,7 @@ class ClassicRanking:
         return self.received(self.prior)  # the edges have no direction
 
     def received(self, sent: Vector) -> Vector:
-        """The same as `self.similarity(every sentence) @ (sent / self.twins)`."""
+        """`similarity(every sentence) @ (sent / twins)`, given that twins send the same."""
         return self.edges @ (sent / self.twins) - self.edges.loops * sent
 
     def order(self, scores: Vector) -> Order:
