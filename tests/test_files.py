@@ -204,10 +204,28 @@ def test_a_column_that_is_not_known_is_not_guessed(tmp_path, content):
         ["My review of this tea is short", "Cold milk"],
         ["Great product, good review", "Cold milk", "Dry bread"],
         ["Hot tea", "Nice review", "Cold milk"],
+        ["good", "bad", "review", "nice"],
+        ["네, 좋아요", "고마워요", "아니요, 싫어요"],
     ],
 )
 def test_one_column_with_no_header_is_simply_read(tmp_path, lines):
     assert texts(read(tmp_path, "\n".join(lines))) == lines
+
+
+@pytest.mark.parametrize("top", ["", "My reviews\n", "Made in May.\n\n"])
+def test_one_column_keeps_its_commas_below_any_title(tmp_path, top):
+    lines = ["Hot,sweet tea.", "Cold,thin milk."]
+    assert texts(read(tmp_path, top + "text\n" + "\n".join(lines))) == lines
+
+
+def test_a_tsv_of_one_column_keeps_its_quotes(tmp_path):
+    lines = ['"Hot" is the word.', '"It opens here.', "Plain."]
+    assert texts(read(tmp_path, "\n".join(["text", *lines]), name="a.tsv")) == lines
+
+
+def test_a_cell_is_not_the_header_even_if_its_text_is_asked_for(tmp_path):
+    with pytest.raises(Refusal, match="no column named 'review'"):
+        read(tmp_path, "id,kind,what\n1,review,Hot tea.\n2,note,Cold milk.\n", column="review")
 
 
 def workbook(folder, hidden=(), formats=(), **sheets):

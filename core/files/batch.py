@@ -67,20 +67,3 @@ class Run:
     def _answer(self, rows: list[Row]) -> list[tuple[Row, Answer]]:
         answers = iter(self.answerer.answer_all([r.values["text"] for r in rows if not r.fault]))
         return [(row, row.fault or next(answers)) for row in rows]
-
-
-def results_file(path: Any, table: Table) -> Any:
-    """Only until the page calls `core.files.results.writing_results`."""
-    from contextlib import contextmanager
-    from types import SimpleNamespace
-
-    from core.files.notes import Note
-    from core.files.results import writing_results
-
-    def each() -> Iterator[Any]:
-        with writing_results(path, Run(table, Answerer("extract", list))) as results:
-            yield lambda row, result, problem: results.write(
-                row, Note(problem) if problem else SimpleNamespace(output=result)
-            )
-
-    return contextmanager(each)()

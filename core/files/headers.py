@@ -28,9 +28,18 @@ def find_header(sheet: Sheet, wanted: Wanted, required: Sequence[str]) -> Header
         header = _as_header(number, cells, below, wanted, required)
         if header is None or _is_title_of(cells, below):
             continue
-        if sheet.is_delimited and above and below and usual_width(below) < min(len(cells), 2):
+        if sheet.is_delimited and above and len(cells) > 1 and usual_width(below) == 1:
             continue  # a line of prose, cut at its commas
-        if is_told or (_are_titles(above, header) and not _is_data(header, below)):
+        if above and _filled(cells) == [0]:
+            is_apart = number - 1 not in sheet.top or _mostly_sentences(below) > _mostly_sentences(
+                above
+            )
+            has_titles_only = header.is_exact and is_apart
+        else:
+            has_titles_only = _are_titles(above, cells)
+        if (is_told and not above) or (
+            (is_told or has_titles_only) and not _is_data(header, below)
+        ):
             found.append(header)
     return max(found, key=lambda h: (len(_filled(h.cells)) > 1, h.is_exact), default=None)
 
@@ -119,12 +128,14 @@ def _is_title_of(cells: Cells, below: list[Cells]) -> bool:
     return len(under) > 1 and _filled(cells) == under[:1]
 
 
-def _are_titles(above: list[Cells], header: Header) -> bool:
+def _mostly_sentences(rows: list[Cells]) -> bool:
+    """In one column, only this or a blank row tells the titles from the texts."""
+    return 2 * sum(bool(SENTENCE.search(row[0][-9:])) for row in rows) > len(rows)
+
+
+def _are_titles(above: list[Cells], header: Cells) -> bool:
     """Titles and `Date:` lines are narrower than the header. Rows of data are not."""
-    width = _filled(header.cells)[-1] + 1
-    if above and width == 1:
-        are_sentences = any(SENTENCE.search(row[0][-9:]) for row in above)
-        return header.is_exact and len(above) <= 3 and not are_sentences
+    width = _filled(header)[-1] + 1
     return all(
         len(filled := _filled(row)) == 1
         or (not NUMBER.fullmatch(row[0]) and (filled[-1] + 1 < width or row[0].endswith(":")))

@@ -26,9 +26,6 @@ class Row(NamedTuple):
     fault: Refusal | None  # why it cannot be answered
     note: Note | None
 
-    def __getitem__(self, place):  # type: ignore  # only until the page reads `values`
-        return self.cells[place]
-
 
 class Survey(NamedTuple):
     rows: int
@@ -72,11 +69,6 @@ class Table:
         """The name of each role's column, in the first sheet that has it."""
         headers = [header for _, header in reversed(self.parts)]
         return {role: h.cells[place] for h in headers for role, place in h.places.items()}
-
-    @property
-    def places(self) -> dict[str, int]:
-        """Only until the page reads `column_names`."""
-        return self.parts[0][1].places
 
     @property
     def shape(self) -> tuple[int, int]:

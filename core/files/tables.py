@@ -77,20 +77,26 @@ def _best_split(path: Path, wanted: Wanted, required: Sequence[str]) -> Sheet:
     ways = ways_to_split(path)
     lines = list(itertools.islice(filter(str.strip, stream_lines(path)), 3 * TITLE_ROWS))
     tops = {m: attempt(getattr, ways[m], "top") for m in DELIMITERS if any(m in s for s in lines)}
-    ranks = {}
-    for mark, top in tops.items():
-        if isinstance(top, Refusal):  # quotes make no sense under the wrong delimiter
-            continue
-        if (header := find_header(ways[mark], wanted, required)) and len(header.cells) > 1:
-            ranks[mark] = (True, header.is_exact, -header.number)
-        elif usual_width(top.values()) > 1 and not _is_prose(lines, mark):
-            ranks[mark] = (False, False, -DELIMITERS.index(mark))
+    # Under the wrong delimiter, the quotes may make no sense.
+    readable = {mark: list(top.values()) for mark, top in tops.items() if isinstance(top, dict)}
+    headers = {mark: find_header(ways[mark], wanted, required) for mark in readable}
+    ranks = {m: (h.is_exact, -h.number) for m, h in headers.items() if h and len(h.cells) > 1}
     if ranks:
         return ways[max(ranks, key=ranks.__getitem__)]
+    opens_with_name = named_places(lines[:1], wanted[required[0]])
+    for mark, rows in readable.items():
+        # Below `Reviews` may be the reviews, or a table: then all its rows are of one width.
+        is_even = len(rows) > 3 and len({len(cells) for cells in rows[1:]}) == 1
+        if (
+            usual_width(rows) > 1
+            and not _is_prose(lines, mark)
+            and (is_even or not opens_with_name)
+        ):
+            return ways[mark]
     for mark, top in tops.items():
         if isinstance(top, Refusal) and mark in lines[0] and not _is_prose(lines, mark):
             raise top
-    return ways[NO_DELIMITER]
+    return ways["\t" if suffix_of(path) == ".tsv" else NO_DELIMITER]
 
 
 def _is_prose(lines: list[str], mark: str) -> bool:
@@ -104,7 +110,7 @@ def _is_prose(lines: list[str], mark: str) -> bool:
         return False
     names = lines[0][:10_000].split(mark)
     are_names = len(names) > 1 and all(len(name.split()) <= 2 for name in names)
-    return not (are_names and not SENTENCE.search(lines[0][-9:]) and mark in lines[-1])
+    return not (are_names and not SENTENCE.search(lines[0][-9:]) and all(mark in s for s in lines))
 
 
 def _notes_on(parts: list[Part], sheets: list[Sheet], required: Sequence[str]) -> list[Note]:
