@@ -4,6 +4,7 @@ import csv
 import datetime
 import gzip
 import io
+import itertools
 import zipfile
 
 import openpyxl
@@ -13,6 +14,7 @@ from hypothesis import strategies as st
 
 from core.errors import Refusal
 from core.files.inputs import read_inputs
+from core.files.rows import Table
 from core.files.tables import read_columns
 
 TEXTS = ["똠양꿍, 맛있어요", "None", "two\nlines"]
@@ -226,6 +228,12 @@ def test_a_tsv_of_one_column_keeps_its_quotes(tmp_path):
 def test_a_cell_is_not_the_header_even_if_its_text_is_asked_for(tmp_path):
     with pytest.raises(Refusal, match="no column named 'review'"):
         read(tmp_path, "id,kind,what\n1,review,Hot tea.\n2,note,Cold milk.\n", column="review")
+
+
+def test_a_large_table_is_known_without_reading_it_all():
+    endless = Table.of_texts("", lambda: itertools.cycle(["tea", ""]))
+    assert endless.is_larger_than(10, 10**9) and endless.is_larger_than(10**9, 10)
+    assert not Table.of_texts("", lambda: ["tea", "", "milk"]).is_larger_than(2, 3)
 
 
 def workbook(folder, hidden=(), formats=(), **sheets):

@@ -30,16 +30,13 @@ def find_header(sheet: Sheet, wanted: Wanted, required: Sequence[str]) -> Header
             continue
         if sheet.is_delimited and above and len(cells) > 1 and usual_width(below) == 1:
             continue  # a line of prose, cut at its commas
-        if above and _filled(cells) == [0]:
-            is_apart = number - 1 not in sheet.top or _mostly_sentences(below) > _mostly_sentences(
-                above
-            )
-            has_titles_only = header.is_exact and is_apart
+        if above and _filled(cells) == [0]:  # one column
+            prose_begins = _mostly_sentences(below) and not _mostly_sentences(above)
+            follows_titles = header.is_exact and (prose_begins or number - 1 not in sheet.top)
         else:
-            has_titles_only = _are_titles(above, cells)
-        if (is_told and not above) or (
-            (is_told or has_titles_only) and not _is_data(header, below)
-        ):
+            follows_titles = _are_titles(above, cells)
+        is_likely = (follows_titles or is_told) and not _is_data(header, below)
+        if is_likely or (is_told and not above):
             found.append(header)
     return max(found, key=lambda h: (len(_filled(h.cells)) > 1, h.is_exact), default=None)
 

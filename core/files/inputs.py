@@ -38,6 +38,6 @@ def read_inputs(
         table = Table.of_one_text(file.name, read_document(file))
     else:
         table = Table.of_texts(file.name, partial(read_lines, file))
-    if not table.shape[0]:
+    if not any(table):
         raise Refusal("{name} is empty.", name=file.name)
     return table

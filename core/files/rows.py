@@ -99,6 +99,15 @@ class Table:
                 yield Row(cells, values, number, name, blanks, fault, note)
                 blanks = 0
 
+    def is_larger_than(self, most_rows: int, most_cells: int) -> bool:
+        """Reads no further than it must. Blank rows have cells too, in the results."""
+        height, width = len(self.titles), len(self.header)
+        for count, row in enumerate(self, 1):
+            height, width = height + row.blanks_above + 1, _width(row.cells, width)
+            if count > most_rows or height * width > most_cells:
+                return True
+        return False
+
     def columns(self) -> Columns:
         """The cells under each role, all at once."""
         columns: Columns = {role: [] for role in self.column_names}
@@ -122,12 +131,17 @@ class Table:
         """One pass before any row is answered, which also finds any fault in the file."""
         count, width, notes = 0, len(self.header), dict[str, Note]()
         for row in self:
-            count += 1
-            if any(row.cells[width:]):
-                width = max(place for place, cell in enumerate(row.cells, 1) if cell)
+            count, width = count + 1, _width(row.cells, width)
             if row.note and len(notes) < MOST_ROW_NOTES:
                 notes[str(row.note)] = row.note
         return Survey(count, width, list(notes.values()))
+
+
+def _width(cells: Cells, least: int) -> int:
+    """Empty cells at the end do not count."""
+    return max(
+        (place for place, cell in enumerate(cells[least:], least + 1) if cell), default=least
+    )
 
 
 def _keys(header: Cells) -> Iterator[tuple[str, int]]:
