@@ -18,6 +18,7 @@ from core.text.cleaning import strip_markup
 from core.text.languages import stop_words
 from core.textrank.terms import find_terms
 from core.training import evaluate
+from core.training.corpus import Row
 from core.training.recipe import load_recipe
 
 COMPARED_ROWS = 500  # flan-t5-small is slow
@@ -34,24 +35,24 @@ def reviews(library: Library, data: Path, split: evaluate.Split) -> Iterator[lis
         name: evaluate.answers(library.load(name, "summarize"), rows)
         for name in ("reviews", "reviews-classic")
     }
-    first = rows.index[rows["origin"] == "fine_food"][:COMPARED_ROWS]
+    first = [place for place, row in enumerate(rows) if row.origin == "fine_food"][:COMPARED_ROWS]
     compared = {name: [written[row] for row in first] for name, written in titles.items()}
-    compared[FlanT5.name] = list(map(FlanT5().title, rows["source"][first]))
+    compared[FlanT5.name] = list(map(FlanT5().title, (rows[place].source for place in first)))
     yield [
         f
         for name, written in compared.items()
-        for f in evaluate.title_figures(name, written, rows.loc[first])
+        for f in evaluate.title_figures(name, written, [rows[place] for place in first])
     ]
-    titles["real titles"] = list(rows["target"])
+    titles["real titles"] = [row.target for row in rows]
     yield [
         f for name, written in titles.items() for f in _verdicts_and_products(name, written, rows)
     ]
 
 
 def _verdicts_and_products(
-    system: str, titles: Sequence[str], rows: pd.DataFrame
+    system: str, titles: Sequence[str], read: Sequence[Row]
 ) -> Iterator[Figure]:
-    rows = rows.assign(title=titles, positive=reads_as_positive(titles))
+    rows = pd.DataFrame(read).assign(title=titles, positive=reads_as_positive(titles))
     for origin, part in [("all", rows), *rows.groupby("origin")]:
         # The product is what the real title takes from the review, other than opinions.
         products = [
@@ -59,8 +60,8 @@ def _verdicts_and_products(
             for review, real in zip(part["source"], part["target"], strict=True)
         ]
         measured = {
-            "positive for 1 or 2 stars": list(part["positive"][part["stars"].isin(["1", "2"])]),
-            "negative for 5 stars": list(~part["positive"][part["stars"] == "5"]),
+            "positive for 1 or 2 stars": list(part["positive"][part["verdict"] == "negative"]),
+            "negative for 5 stars": list(~part["positive"][part["stars"].str[:1] == "5"]),
             "names the product": [
                 bool(p & _things(t)) for p, t in zip(products, part["title"], strict=True) if p
             ],

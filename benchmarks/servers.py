@@ -7,6 +7,7 @@ import os
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 import urllib.request
 from collections.abc import Iterator
@@ -19,10 +20,32 @@ from typing import Any
 import psutil
 
 ROOT = Path(__file__).parent.parent
-SEQLAB = [sys.executable, str("-m", "seqlab")]
+SEQLAB = [sys.executable, "-m", "seqlab"]
+RELEASE, RELEASE_COMMIT = "0.3.0", "0ba2db3"
 SESSIONS = itertools.cycle(f"visitor-{number}" for number in range(100))
 # Importing core sets TensorFlow's options. What is compared with it must start without them.
 PLAIN = {name: value for name, value in os.environ.items() if not name.startswith("TF_")}
+
+
+@dataclass(frozen=True)
+class Tree:
+    """A copy of the source, and the command that runs it."""
+
+    folder: Path
+    command: list[str]
+
+
+HERE = Tree(ROOT, SEQLAB)
+
+
+@contextmanager
+def both_trees() -> Iterator[tuple[Tree, Tree]]:
+    """This one, and the last release."""
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.check_output(["git", "archive", RELEASE_COMMIT], cwd=ROOT)
+        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+        subprocess.run([sys.executable, "-m", "compileall", "-q", folder], check=True)
+        yield HERE, Tree(Path(folder), [sys.executable, "cli.py"])
 
 
 @dataclass
@@ -60,20 +83,32 @@ class Server:
         sent["component_id"] = self.components[f"{tab}-lab"]  # type: ignore[assignment]
         return dict(json.loads(await self.http("component_server/", sent)))
 
+    @property
+    def processes(self) -> list[psutil.Process]:
+        return [self.process, *self.process.children(recursive=True)]
+
+    def megabytes(self) -> int:
+        """Of all its processes. A page of memory that they share counts once."""
+        return int(sum(process.memory_full_info().pss for process in self.processes) // 10**6)
+
     def wait_until_quiet(self) -> None:
         """Until it has loaded every model."""
-        while self.process.cpu_percent(1) > 10:
-            pass
+        before = -1.0
+        while (used := sum(sum(p.cpu_times()[:2]) for p in self.processes)) - before > 0.1:
+            before = used
+            time.sleep(1)
 
 
 @contextmanager
-def running(command: list[str] = SEQLAB) -> Iterator[Server]:
+def running(tree: Tree = HERE) -> Iterator[Server]:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         port = probe.getsockname()[1]
     environment = PLAIN | {"GRADIO_SERVER_PORT": str(port), "GRADIO_ANALYTICS_ENABLED": "False"}
     started = time.perf_counter()
-    with subprocess.Popen(command, cwd=ROOT, env=environment, stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen(
+        tree.command, cwd=tree.folder, env=environment, stdout=subprocess.DEVNULL
+    ) as process:
         try:
             while process.poll() is None:
                 with socket.socket() as probe:

@@ -1,6 +1,8 @@
 """Every speed figure, each beside its baseline in one run. Name parts to run those alone.
 
-python -m benchmarks.speed DATA [inference] [training] [start] [routes] [crowd] [soak] [files]
+python -m benchmarks.speed DATA [PART ...]
+
+The parts are release, crowd, start, routes, browser, inference, training and soak.
 """
 
 import importlib
@@ -11,7 +13,7 @@ from pathlib import Path
 
 from benchmarks.timing import Line, print_table
 
-PARTS = ("inference", "training", "start", "routes", "crowd", "soak", "files")
+PARTS = ("release", "crowd", "start", "routes", "browser", "inference", "training", "soak")
 
 
 def measure(part: str, data: Path) -> list[Line]:

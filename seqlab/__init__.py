@@ -9,7 +9,19 @@ Bad input raises `seqlab.Refusal`.
 
 from core.errors import Refusal
 from seqlab.model import Model, load
-from seqlab.textrank import extract
+from seqlab.results import Generation, NextWords, Rewriting
+from seqlab.textrank import Extract, extract
 from seqlab.training import evaluate, train
 
-__all__ = ["Model", "Refusal", "evaluate", "extract", "load", "train"]
+__all__ = [
+    "Extract",
+    "Generation",
+    "Model",
+    "NextWords",
+    "Refusal",
+    "Rewriting",
+    "evaluate",
+    "extract",
+    "load",
+    "train",
+]

@@ -1,6 +1,7 @@
 """The `seqlab` command: it parses, calls core and prints. Slow imports wait until needed."""
 
 import json
+import os
 import sys
 from collections.abc import Sequence
 from functools import partial
@@ -151,6 +152,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     for stream in (sys.stdout, sys.stderr):  # a pipe on Windows would refuse Hangul
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     runtime.collect_garbage_less()
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # or it searches every installed package
     try:
         command(arguments, prog_name="seqlab")
     except (Refusal, OSError) as error:

@@ -68,7 +68,7 @@ def evaluate(
     from core.training.evaluate import evaluate
     from core.training.recipe import recipe_of
 
-    folder = find_folder(fspath(model))
+    folder = find_folder(model)
     return evaluate(Loaded.load(folder), recipe_of(read_manifest(folder)), _existing(data), split)
 
 

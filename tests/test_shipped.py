@@ -235,3 +235,45 @@ def test_headlines_about_a_group_of_people_have_no_hostile_word(library, name, p
     for seed in range(10):
         written = generate(library.load(name, None), prompt, temperature=seed / 10, seed=seed)
         assert not any(map(HOSTILE.fullmatch, written.output.split("\n")[0].split()))
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("headlines-lstm", "covid"), ("lyrics-gru", "부지런한")]
+)
+def test_a_tuned_language_model_guesses_after_an_unknown_word_and_says_so(library, name, text):
+    model = load(library, name)
+    assert next_words(model, text).unsure and generate(model, text).unsure
+
+
+@pytest.mark.parametrize("name", ["reviews", "ko-en-classic", "headlines-classic"])
+def test_the_other_models_refuse_a_text_of_unknown_words(library, name):
+    with pytest.raises(Refusal, match="knows none"):
+        ask(library, name, "鬱鬱 жжж")
+
+
+def test_a_sentence_longer_than_the_translator_reads_is_translated_whole(library):
+    text = "나는 아침에 일어나서 밥을 먹고 학교에 가서 친구를 만나고 " * 4 + "집에서 개를 보았다"
+    result = ask(library, "ko-en", text)
+    assert [word.text for word in result.input if word.ids] == text.split()
+    assert "dog" in result.output
+
+
+@pytest.mark.parametrize(
+    "review",
+    [
+        "The cookies taste fine, but the box was crushed and half of them were broken.",
+        "tea",
+        ENGLISH,
+    ],
+)
+def test_the_verdict_is_the_likeliest_of_its_own_numbers(library, review):
+    verdict = ask(library, "reviews", review).verdict
+    assert verdict.probability == max(verdict.probabilities.values())
+    assert sum(verdict.probabilities.values()) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    "text", ["932-8647인데", "010-1234-5678로", "call 555-0199", "01012345678"]
+)
+def test_telephone_numbers_are_kept_out_of_training_and_years_are_not(text):
+    assert is_blocked(text) and not is_blocked("from 1990-1995, for 1,500,000 won")

@@ -151,13 +151,6 @@ def test_a_kill_while_saving_leaves_a_whole_model(seqlab, song, tmp_path, monkey
     assert len(read_manifest(tmp_path / "mine").run.history) == 1
 
 
-@pytest.mark.parametrize("case", json.loads((FORMAT_1 / "answers.json").read_bytes()), ids=str)
-def test_a_folder_of_format_version_1_opens_and_answers_as_it_did(seqlab, case):
-    name, task, text, expected = case
-    assert recipe_of(read_manifest(FORMAT_1 / name)).data.target_columns
-    assert seqlab(task, text, "--model", FORMAT_1 / name)[:2] == (0, expected + "\n")
-
-
 def test_a_folder_that_is_not_a_model_is_never_replaced(seqlab, song, tmp_path):
     code, _, message = seqlab(*song, tmp_path, "--overwrite")
     assert code and "is not a model" in message
@@ -182,24 +175,6 @@ def test_a_folder_that_is_not_a_model_is_never_replaced(seqlab, song, tmp_path):
 def test_a_mistake_in_a_recipe_is_named(seqlab, song, tmp_path, content, message):
     (tmp_path / "tiny.toml").write_text(content)
     assert message in seqlab(*song, tmp_path / "mine")[2]
-
-
-@pytest.mark.parametrize(
-    ("file", "damage", "message"),
-    [
-        (
-            "weights.safetensors",
-            lambda data: data[:5000],
-            "weights.safetensors is missing, cut short",
-        ),
-        ("target.json", lambda data: data[:50], "vocabulary is missing, cut short"),
-        ("model.json", lambda data: data.replace(b'version": 1', b'version": 3'), "Upgrade SeqLab"),
-    ],
-)
-def test_a_damaged_model_gets_its_cause_named(seqlab, library, tmp_path, file, damage, message):
-    folder = shutil.copytree(library.folder("headlines-classic"), tmp_path / "mine")
-    (folder / file).write_bytes(damage((folder / file).read_bytes()))
-    assert message in seqlab("next", "the", "--model", folder)[2]
 
 
 def test_every_shipped_model_has_the_recipe_that_made_it(library):

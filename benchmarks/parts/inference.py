@@ -5,17 +5,19 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from core.engines import runtime  # noqa: F401  isort: skip
+from core.engines.keras_engine import Keras  # isort: skip
 import keras
 import numpy as np
 
 from benchmarks.outsiders import DistilGpt2, FlanT5
 from benchmarks.samples import inputs_by_tab
 from benchmarks.timing import Line, faster, median_seconds
+from core.decoding.steps import State
 from core.models.library import Library
 from core.models.model import Model
 from core.tasks.next_word import generate
-from core.tasks.rewrite import Steering, rewrite
+from core.tasks.options import GenerateOptions, TranslateOptions
+from core.tasks.rewrite import rewrite
 from core.text.tokenizer import ids_of
 from core.text.vocabulary import START
 
@@ -39,9 +41,13 @@ def padded(ids: list[int], length: int) -> np.ndarray:
     return np.array([(ids + [0] * length)[:length]], np.int32)
 
 
+def on_keras(model: Model) -> Any:
+    return model.blueprint.build(Keras(), {k: keras.ops.array(w) for k, w in model.weights.items()})
+
+
 def textbook_writer(model: Model) -> Callable[[str], object]:
-    network, length = model.stepper.network, model.spec.target.max_words
-    predictor = Predictor(lambda line: network.advance(line, network.start(line)).logits)
+    network, length = on_keras(model), model.spec.target.max_words
+    predictor = Predictor(lambda line: network.scorer(network.read(line, network.start(line))[0]))
 
     def write(prompt: str) -> list[int]:
         ids = [START, *ids_of(model.source.read(prompt))]
@@ -54,9 +60,13 @@ def textbook_writer(model: Model) -> Callable[[str], object]:
 
 def textbook_rewriter(model: Model, steps: dict[str, int]) -> Callable[[str], object]:
     """It takes as many steps as SeqLab's answer to the same text did."""
-    network = model.stepper.network
-    encoder = Predictor(network.start)
-    decoder = Predictor(lambda token, context, state: network.advance(token, (context, state))[:2])
+    network = on_keras(model)
+
+    def step(token: Any, context: Any, carried: Any) -> Any:
+        features, state, *_ = network.read(token, State(context, carried))
+        return network.scorer(features), state.carried
+
+    encoder, decoder = Predictor(lambda source: tuple(network.start(source))), Predictor(step)
 
     def write(text: str) -> list[int]:
         source = ids_of(model.source.read(text))
@@ -79,13 +89,13 @@ def measure(data: Path) -> Iterator[Line]:
         seconds = [median_seconds(call, texts[tab]) for call in (ours, theirs)]
         return faster(work, seconds[0], against, seconds[1], target)
 
-    ten_words = partial(generate, writer)
+    ten_words = partial(generate, writer, options=GenerateOptions())
     yield compare("Ten headline words", "next", ten_words, LOOP, textbook_writer(writer), "40x")
     for tab, work, model in (
         ("summarize", "One title, greedy", reviews),
         ("translate", "One translation, greedy", library.load("ko-en", None)),
     ):
-        greedy = partial(rewrite, model, steering=Steering(beam=1))
+        greedy = partial(rewrite, model, steering=TranslateOptions(beam=1))
         steps = {text: len(greedy(text).passages[0].tokens) + 1 for text in texts[tab]}
         yield compare(work, tab, greedy, LOOP, textbook_rewriter(model, steps), "20x")
     title = partial(rewrite, reviews)

@@ -16,15 +16,15 @@ BAD += [{"model": "none"}, {"beam": "99"}, {"begin": "qzxv"}]
 
 
 def varied(data: Path) -> list[Visit]:
-    chance, made = random.Random(0), []
+    rng, made = random.Random(0), []
     manifests = Library().manifests()[0]
     for tab, values in visits(data):
-        extra = {"open": chance.choice(["", "", "", "tree", "saw", "cell", "compare"])}
+        extra = {"open": rng.choice(["", "", "", "tree", "saw", "cell", "compare"])}
         if names := [name for name, manifest in manifests.items() if manifest.model.task == tab]:
-            extra["model"] = chance.choice(names)  # some will be in the wrong language
+            extra["model"] = rng.choice(names)  # some will be in the wrong language
         if tab == "next":
-            extra["strategy"] = chance.choice(["greedy", "temperature", "top_k", "top_p", "beam"])
-        made.append((tab, values | extra | (chance.choice(BAD) if chance.random() < 0.1 else {})))
+            extra["strategy"] = rng.choice(["greedy", "temperature", "top_k", "top_p", "beam"])
+        made.append((tab, values | extra | (rng.choice(BAD) if rng.random() < 0.1 else {})))
     return made
 
 
@@ -38,7 +38,7 @@ async def soak(server: Server, distinct: list[Visit]) -> list[Line]:
             tab, values = distinct[place]
             same.append(await server.call(tab, values=values) == alone[place])
             if count % (REQUESTS // 5) == 0:
-                megabytes.append(server.process.memory_info().rss // 10**6)
+                megabytes.append(server.megabytes())
 
     await asyncio.gather(*(visitor() for _ in range(AT_ONCE)))
     refused = sum("refusal" in answer for answer in alone) / len(alone)
@@ -47,7 +47,7 @@ async def soak(server: Server, distinct: list[Visit]) -> list[Line]:
         Line(
             f"Answers as when alone ({refused:.0%} are refusals)", f"{sum(same):,} of {len(same):,}"
         ),
-        Line("Memory after each 2,000, every model loaded", memory, target="2 GB"),
+        Line("Memory after each 2,000, every model loaded", memory),
     ]
 
 

@@ -6,21 +6,19 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from core.engines import runtime
+from core.engines.tensorflow_devices import multiply_in_bfloat16  # isort: skip
+import keras
+import numpy as np
+from keras import layers
 
-runtime.tune_for_training(bfloat16=False)  # which leaves TensorFlow's own defaults, for both sides
-
-import keras  # noqa: E402
-import numpy as np  # noqa: E402
-from keras import layers  # noqa: E402
-
-from benchmarks.timing import Line  # noqa: E402
-from core.models.model import load_tokenizers  # noqa: E402
-from core.text.vocabulary import PAD  # noqa: E402
-from core.training.examples import Examples  # noqa: E402
-from core.training.fit import fit  # noqa: E402
-from core.training.prepare import prepare  # noqa: E402
-from core.training.recipe import Recipe, load_recipe  # noqa: E402
+from benchmarks.timing import Line
+from core.models.model import load_tokenizers
+from core.text.vocabulary import PAD
+from core.training.corpus import read_splits
+from core.training.examples import Examples
+from core.training.fit import Fit
+from core.training.prepare import prepare
+from core.training.recipe import Recipe, load_recipe
 
 TEXTBOOK_ROWS = 2048
 
@@ -32,10 +30,10 @@ def ours(name: str, data: Path, rows: int) -> tuple[Recipe, Examples, list[int],
     tables["training"] |= {"stages": [{"epochs": 2}], "word_vectors": False}
     recipe = Recipe.model_validate(tables)
     with tempfile.TemporaryDirectory() as folder:
-        prepare(recipe, data, work := Path(folder), lambda _: None)
-        _, history = fit(recipe, work, lambda *_: None, lambda *_: None)
+        prepare(recipe, read_splits(data, recipe), work := Path(folder), is_one_file=False)
+        list((fit := Fit(recipe, work)).with_checkpoints())
         sizes = [len(side.vocabulary) for side in load_tokenizers(work, recipe)]
-        return recipe, Examples.load(work / "train-0.npz"), sizes, history[-1]["seconds"]
+        return recipe, Examples.load(work / "train-0.npz"), sizes, fit.history[-1]["seconds"]
 
 
 def rows_a_second(model: keras.Model, inputs: Any, wanted: Any, batch_size: int) -> float:
@@ -93,6 +91,6 @@ def measure(data: Path) -> Iterator[Line]:
     work, against = "reviews-classic, pairs a second", "full padding and recurrent dropout"
     theirs = full_padding(examples, sizes)
     yield line(work, len(examples) / seconds, against, theirs, "3x")
-    runtime.tune_for_training(bfloat16=True)
+    multiply_in_bfloat16()
     seconds = ours("reviews-classic", data / "reviews", 10_000)[3]
     yield line(f"{work}, with `--bfloat16`", len(examples) / seconds, "the same", theirs, "3x")

@@ -1,6 +1,7 @@
 """The models on offer, by name. Each is loaded once, when it is first needed."""
 
 import threading
+from os import PathLike, fspath
 from pathlib import Path
 
 from core.errors import Phrase, Refusal
@@ -59,13 +60,13 @@ class Library:
         return for_task(self._loaded[name], task) if task else self._loaded[name]
 
 
-def find_folder(name_or_path: str) -> Path:
+def find_folder(name_or_path: str | PathLike[str]) -> Path:
     """For the command, whose user may name any folder. A bare shipped name means that model."""
     library = Library()
     recover(Path(name_or_path))
     if name_or_path not in library.folders and Path(name_or_path).is_dir():
         return Path(name_or_path).resolve()
-    return library.folder(name_or_path)
+    return library.folder(fspath(name_or_path))
 
 
 def for_task(model: Model, task: Task) -> Model:

@@ -17,7 +17,7 @@ from core.files.reading import lines_of
 from core.files.tables import Columns, is_table, read_table
 from core.text.cleaning import normalize
 from core.training.recipe import DataSpec, Recipe
-from core.verdicts.markers import UNRATED, verdict_of
+from core.verdicts.markers import verdict_of
 
 VALIDATION_SHARE = 0.05  # of a single file, which brings no validation split
 MOST_VALIDATION_ROWS = 2000
@@ -25,17 +25,21 @@ MOST_VALIDATION_ROWS = 2000
 
 @dataclass(eq=False, slots=True)
 class Row:
-    """One pair, or one line of a language model. `prepare` fills in what follows the verdict."""
+    """One pair, or one line of a language model. `prepare` fills in what follows the stars."""
 
     source: str
     target: str
     origin: str  # the table's own `source` column, or else the file
-    verdict: str = UNRATED
+    stars: str = ""
     source_words: list[str] = field(default_factory=list)  # all, though the model reads fewer
     target_words: list[str] = field(default_factory=list)
     opening: list[str] = field(default_factory=list)  # the markers before the target's first word
     specific: str = "no"
     held_out: str = "no"
+
+    @property
+    def verdict(self) -> str:
+        return verdict_of(self.stars)
 
 
 @dataclass
@@ -57,7 +61,7 @@ def read_corpus(path: Path, recipe: Recipe, say: Callable[[str], None] | None = 
     count, file = len(columns["target"]), path.name.split(".")[0]
     sources, stars = (columns.get(role, [""] * count) for role in ("source", "stars"))
     origins = columns.get("origin", [file] * count)
-    rows = list(map(Row, sources, columns["target"], origins, map(verdict_of, stars)))
+    rows = list(map(Row, sources, columns["target"], origins, stars))
     rows = [row for row in rows if row.origin in data.origins] or rows
     if data.source_columns:
         return rows

@@ -62,8 +62,7 @@ def learn(
                 so_far = Model(out.name, recipe, source, target, fit.learner.learnt())
                 sample = attempt(generate, so_far, prompt, SAMPLE)
                 learning.samples.append("" if isinstance(sample, Refusal) else sample.output)
-            if fit.history:
-                yield learning
+            yield learning
             if should_stop() or time.monotonic() > deadline:
                 break
         if not fit.history:

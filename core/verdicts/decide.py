@@ -49,5 +49,6 @@ def _verdict(model: Model, words: list[Word], by_network: Floats, asked: str | N
 def _calibrated(logits: Floats, own: DecodingSpec) -> Floats:
     """Most training reviews praise. Dividing by each verdict's odds takes that head start away."""
     shares = np.array([0.5, own.sure_of_mixed, own.sure_of_praise]).clip(min=1e-9)
-    weights: Floats = np.exp(logits - logits.max()) / (shares / (1 - shares))
+    logits = (logits - np.log(shares / (1 - shares))) / own.verdict_temperature
+    weights: Floats = np.exp(logits - logits.max())
     return weights / weights.sum()
