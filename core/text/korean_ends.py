@@ -26,7 +26,8 @@ EMOTICON = r"(?:[ㄱ-ㅣ~∼^;♡♥★☆♪♬\u2600-\u27bf\ufe0f\u200d\U0001f
 ASIDE = r"\([가-힣?][^()\n.=]{1,30}\)(?![가-힣])"
 TRAIL = re.compile(rf"(?: ?(?:{EMOTICON}(?:[._]?{EMOTICON}|[.!?])*+|{ASIDE}[.!?]*+))*+")
 WORD = re.compile(
-    rf"(?P<word>[가-힣]+|[^\W가-힣ㄱ-ㅣ]+|\n)(?P<trail>(?: ?\.\.++[!?]*+)?{TRAIL.pattern})"
+    rf"(?P<word>[가-힣]+|[^\W가-힣ㄱ-ㅣ]+|\n|[.!?](?= ))"
+    rf"(?P<trail>(?: ?\.\.++[!?]*+)?{TRAIL.pattern})"
 )
 ENCLOSED = re.compile(
     r""""[^"\n]{1,300}"|(?<!\w)'[^'\n]{1,300}'|\([^()\n]{1,300}\)|[「『][^「『」』\n]{1,300}[」』]"""
@@ -41,7 +42,8 @@ def korean_ends(text: str, marked: Sequence[int]) -> list[int]:
     for enclosed in ENCLOSED.finditer(text):
         within = range(enclosed.start() + 1, enclosed.end())
         guessed.difference_update(within)
-        if GOES_ON.match(text, enclosed.end()):  # it is a part of the sentence round it
+        # An aside, or a quotation that is a part of the sentence round it, stays whole.
+        if enclosed[0][0] == "(" or GOES_ON.match(text, enclosed.end()):
             ends.difference_update(within)
     return sorted(ends | guessed)
 
@@ -61,6 +63,8 @@ def features(before: str, word: str, after: str, then: str) -> list[str]:
         f"after {after}",
         f"after opens {after[:2]}",
         f"after ends {after[-1:]} {not then}",
+        f"after is last {not then}",
+        f"after closes {unicodedata.normalize('NFD', after)[-1:]} {not then}",
         f"pair {last} {after}",
         f"pair opens {last} {opening}",
         f"pair opens two {last} {after[:2]}",
@@ -72,18 +76,18 @@ def features(before: str, word: str, after: str, then: str) -> list[str]:
 def slots(words: Sequence[str], index: int) -> list[int]:
     """Which weights count for the space after words[index]."""
     before, word, after, then = (
-        words[i].strip() if 0 <= i < len(words) else "" for i in range(index - 1, index + 3)
+        words[i] if 0 <= i < len(words) else "" for i in range(index - 1, index + 3)
     )
     return [crc32(name.encode()) % SLOTS for name in features(before, word, after, then)]
 
 
 def _guessed_ends(text: str, stops: int) -> set[int]:
     found = list(WORD.finditer(text))
-    words = [match["word"] for match in found]
+    words = [match["word"].strip("\n.!?") for match in found]  # empty where a sentence is over
     places, log_odds = [], []
     for index, match in enumerate(found[:-1]):
         trail = match["trail"]
-        if words[index + 1] != "\n" and _could_end(match):
+        if words[index] and words[index + 1] and _could_end(match):
             bonus = AFTER_ELLIPSIS if ".." in trail else AFTER_TRAIL if trail else 0
             places.append(match.end())
             log_odds.append(_weights()[slots(words, index)].sum() * STEP + bonus)
@@ -97,7 +101,7 @@ def _guessed_ends(text: str, stops: int) -> set[int]:
 def _could_end(match: re.Match[str]) -> bool:
     word, trail, following = match["word"], match["trail"], match.string[match.end()]
     is_apart = following.isspace() or (bool(trail) and following.isalnum())
-    return is_apart and word != "\n" and (".." in trail or "가" <= word[0] <= "힣")
+    return is_apart and (".." in trail or "가" <= word[0] <= "힣")
 
 
 def _is_pause(text: str, end: int) -> bool:

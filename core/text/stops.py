@@ -45,6 +45,8 @@ def _ends_sentence(found: re.Match[str], language: str, uses_capitals: bool) -> 
         return len(gap) >= LONGEST_GAP
     if gap.lstrip().startswith((",", ";", ":")):
         return False
+    if text.endswith("(", 0, found.start()):  # (?) and (!) remark on one word
+        return False
     word = _word_before(text, found.start())
     if not gap and found.end() == found.end("mark") and not _lacks_a_space(found, word):
         return False

@@ -21,6 +21,7 @@ from core.training.typed_korean import Typist
 FILES = ("train", "more_pairs", "machine_translated")
 PASSES, BATCH, RATE = 4, 256, 0.15
 SUSPECT = -0.5  # log-odds of an end within a sentence
+AFTERTHOUGHTS = 0.2  # of the lines end in a word that belongs before the verb
 RETYPED = 0.7  # of the sentences
 # In these sources a stop is never left out. In the others, some sentences hide a second.
 EDITED = ("tatoeba", "ntrex", "park_news", "jhe", "talpco", "korsts_captions", "krdict_definitions")
@@ -59,6 +60,10 @@ def examples(sentences: list[list[str]], typist: Typist) -> Iterator[tuple[list[
         for sentence in shuffled[first : first + 5]:
             words += typist.retype(sentence) if typist.generator.random() < RETYPED else sentence
             ends.add(len(words) - 1)
+        if typist.generator.random() < AFTERTHOUGHTS:  # 보고 싶다 너를
+            inner = [word for index, word in enumerate(words) if index not in ends]
+            ends.remove(len(words) - 1)
+            words.append(typist.generator.choice(inner or typist.nouns))
         for index in range(len(words) - 1):
             yield slots(words, index), index in ends
 
