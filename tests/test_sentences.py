@@ -35,7 +35,7 @@ def splits_as_marked(marked, language="en"):
         "It closed at 6 p.m. Sunday.| Tell me.| It is ok.| Fine.",
         "We left at 5 p.m.| Rain fell.| J. A. Smith lives in the U.S.| He likes it.",
         '"Why?" he asked.| "Why not?" Kim said.| A stray " mark.| It ends.',
-        "Park et al. (2020) used approx. 12 pots, i.e. Eq. 4 holds.| See Sec. 2 and pp. 3-4.",
+        "Park et al. (2020) used approx. 12 pots, i.e. Eq. 4 holds.| See Tab. S2 and pp. 3-4.",
         "It is Kim's.| Tea grows.| The veloc. of it rose.| Rain fell.| Snow fell.| Ice formed.",
         "great tea. |will buy again.| so cheap!| thanks",
         "Pi is 3.14, says ASP.NET at tea.com and https://tea.org/a.Html today.| It rained.",
@@ -56,6 +56,7 @@ def test_punctuation(marked):
         ("ru", "Проф. Иванов живёт на ул. Мира.| Он пьёт чай."),
         ("ar", "هل الشاي ساخن؟| نعم هو ساخن."),
         ("ko", "총회는 2023. 11. 2. 열렸다.| 접수는 12. 1.(금)부터 2024. 1. 5.까지 받는다."),
+        ("ko", "가. 법은 '21. 4. 9. 고쳤다.| 나. 회의는 2022.5.17. 열었다."),
     ],
 )
 def test_each_language_has_its_own_abbreviations_and_dates(language, marked):
@@ -71,6 +72,9 @@ def test_each_language_has_its_own_abbreviations_and_dates(language, marked):
         "The old kettle in our kitchen boils\nwater fast, and it was made here in\nSheffield.",
         "welcome back to the|\nchannel today we bake bread|\nmix the flour|\nthen wait an hour",
         "Welcome back|\nwe bake bread today, at last|\nare you ready?|\nmix the flour|\nthen wait",
+        "Great pot, love it.|\nbroke in a week|\nfast!|\nwould buy it again|\ntoo small.|\nnice",
+        "so today, um, we plant|\nbeans in the bed and we|\nwill need a spade, and|\n"
+        "a bucket that i bought|\nat the market last week",
         "rain on the roof|\nrain in my shoes|\n\nsun on the hill|\nsun in my eyes",
         "3/2/24, 9:05 PM - Ann: Hi. Are you up?|\n3/2/24, 9:06 PM - Bo: yes,|\n[21:07] Ann: good",
         "Ann: We met at the\nstation at noon.|\nBo: so we did,|\nAnn: and it rained.",

@@ -26,6 +26,7 @@ LOOSE_ENDS = (
 STOP = re.compile(r"""[.!?]["')\]]*(?!\S)""")
 LAST_MARK = re.compile(r"""[.!?:;,—]["')\]_]*\s*$""")
 FULL_LINE = 0.85  # of the usual width of wrapped lines
+NARROWEST = 20  # characters; no page wraps its lines sooner
 FEWEST_ITEMS = 3  # lines, to be taken for a list
 LINES_PER_STOP = 4  # with fewer stops than this, the writer does not use them
 
@@ -44,6 +45,7 @@ def unwrap(text: str) -> str:
 
     # Where the words cannot tell, a full line wraps and a short one ends.
     widths = [len(line) for line, wrap in zip(lines, wraps, strict=True) if wrap]
+    widths = [width for width in widths if width >= NARROWEST]
     width = median(widths) if widths else 0
     for index, line in enumerate(lines):
         if wraps[index] is None and width and len(line) <= width / FULL_LINE + 8:
@@ -57,10 +59,13 @@ def _is_list(lines: list[str]) -> bool:
     if len(lines) < FEWEST_ITEMS:
         return False
     text = " ".join(lines)
-    marks = sum(map(text.count, ".!?,;"))
-    if LAST_MARK.search(text[-20:]) or _is_filled(lines):  # perhaps one long sentence
-        return marks == 0 or (marks * LINES_PER_STOP < len(lines) and not _is_filled(lines))
-    return len(STOP.findall(text)) * LINES_PER_STOP <= len(lines)
+    if LAST_MARK.search(text[-20:]):  # perhaps one long sentence, which would have commas
+        marks = sum(map(text.count, ".!?,;"))
+        return marks * LINES_PER_STOP < len(lines) and not _is_filled(lines)
+    stops = len(STOP.findall(text))
+    if _is_filled(lines) and (stops or "," in text):  # perhaps prose, cut off by the end of a page
+        return (2 * stops + 1) * LINES_PER_STOP < len(lines)
+    return stops * LINES_PER_STOP <= len(lines)
 
 
 def _is_filled(lines: list[str]) -> bool:
@@ -76,8 +81,10 @@ def _is_full(line: str, following: str, width: float) -> bool:
 
 def _wraps(paragraph: list[str]) -> list[bool | None]:
     """Whether each break within a paragraph only wraps. None when the words cannot tell."""
-    # Where lines are ragged and nothing has a capital, a small letter shows nothing.
-    case_tells = not paragraph[0].lstrip()[0].islower() or _is_filled(paragraph)
+    # Where lines are ragged and sentences begin with a small letter, such a letter shows nothing.
+    openers = [line for before, line in pairwise([".", *paragraph]) if before.endswith(".")]
+    small = sum(line.lstrip()[0].islower() for line in openers)
+    case_tells = 2 * small < len(openers) or _is_filled(paragraph)
     is_korean_prose = HANGUL.search(paragraph[0]) and _is_wrapped_prose(paragraph)
     wraps: list[bool | None] = []
     for line, following in pairwise(paragraph):

@@ -26,6 +26,9 @@ REPORTS_IT = re.compile(r" +(?:[A-Z]\w+|I) (?:ask(?:s|ed)|says|said|repli(?:es|e
 QUOTES_IT = re.compile(r" *(?:이?라[고며는면]|하[고며는면]|하면서|[고며])\s")
 DAY_OR_ZONE = re.compile(r"(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|[A-Z]{1,2}T\b|Eastern")
 PART_OF_DATE = re.compile(r"\d{1,2}\.")
+NUMBERED = re.compile(r"[A-Z]?\d")
+KOREAN_ITEMS = set("가나다라마바사")  # they number a list, as a, b and c do
+NOTHING_BEFORE = re.compile(r"[.:\n]\s*$")
 ORDINALS_HAVE_STOPS = {"da", "de", "fi", "hu", "ko", "no", "pl"}  # am 3. Oktober; 3. 15. 회의
 CAPITALS_SHARE = 0.75  # of sentences, for a writer to be one who begins them with capitals
 
@@ -57,16 +60,19 @@ def _ends_sentence(found: re.Match[str], language: str, uses_capitals: bool) -> 
     lower = word.lower()
     if lower in leading and not (word.isupper() and len(word) > 1 and "." not in word):
         return False
-    if word.isdecimal():
+    number = word.rpartition(".")[2].lstrip("'")
+    if number.isdecimal():
         if PART_OF_DATE.fullmatch(following) or (following[0].islower() and uses_capitals):
             return False
-        is_ordinal = language in ORDINALS_HAVE_STOPS and (len(word) < 3 or following.islower())
+        is_ordinal = language in ORDINALS_HAVE_STOPS and (len(number) < 3 or following.islower())
         return not is_ordinal or _opens_sentence(following, language)
     if lower in ("etc", "a.m", "p.m"):
         return following[0].isupper() and not DAY_OR_ZONE.match(following)
     if lower in other or _looks_abbreviated(word):
         return _opens_sentence(following, language)
-    if following[0].isdigit():  # Fig. 2, Sec. 4, no. 5
+    if word in KOREAN_ITEMS:
+        return not NOTHING_BEFORE.search(text[max(0, found.start() - 6) : found.start() - 1] or ".")
+    if NUMBERED.match(following):  # Fig. 2, Tab. S4, no. 5
         return not ((word.istitle() and len(word) <= 4) or lower in ("no", "fig"))
     return not (following.islower() and uses_capitals)
 

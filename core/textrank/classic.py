@@ -43,7 +43,8 @@ class ClassicRanking:
 
     def received(self, sent: Vector) -> Vector:
         """`similarity(every sentence) @ (sent / twins)`, given that twins send the same."""
-        return self.edges @ (sent / self.twins) - self.edges.loops * sent
+        votes: Vector = self.edges @ (sent / self.twins) - self.edges.loops * sent
+        return votes
 
     def order(self, scores: Vector) -> Order:
         return Order(order_by(scores), scores, repeats={})
