@@ -9,7 +9,7 @@ Bad input raises `seqlab.Refusal`.
 
 from core.errors import Refusal
 from seqlab.model import Model, load
-from seqlab.results import Generation, NextWords, Rewriting
+from seqlab.results import Generation, NextWords, Rewriting, Scoring
 from seqlab.textrank import Extract, extract
 from seqlab.training import evaluate, train
 
@@ -20,6 +20,7 @@ __all__ = [
     "NextWords",
     "Refusal",
     "Rewriting",
+    "Scoring",
     "evaluate",
     "extract",
     "load",

@@ -44,11 +44,8 @@ def serve(
     app.serve(host, port, share, models, password, no_train)
 
 
-command.command("summarize")(task_command("summarize", options.SummarizeOptions, "summarize"))
-command.command("translate")(task_command("translate", options.TranslateOptions, "translate"))
-command.command("next")(task_command("next", options.NextOptions, "next"))
-command.command("generate")(task_command("generate", options.GenerateOptions, "next"))
-command.command("extract")(task_command("extract", options.ExtractOptions, None))
+for name, (asked, task) in options.CALLS.items():
+    command.command(name)(task_command(name, asked, task))
 
 
 @command.command()

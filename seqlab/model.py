@@ -11,12 +11,20 @@ from core.models.library import find_folder, for_task
 from core.models.spec import Task
 from core.models.weights_file import Named
 from core.tasks.next_word import generate_all, next_words_all
-from core.tasks.options import GenerateOptions, NextOptions, SummarizeOptions, TranslateOptions
+from core.tasks.options import (
+    GenerateOptions,
+    NextOptions,
+    ScoreOptions,
+    SummarizeOptions,
+    TranslateOptions,
+)
 from core.tasks.rewrite import rewrite_all
+from core.tasks.score import score_all
+from seqlab import results
 from seqlab.calls import Call
-from seqlab.results import Generation, NextWords, Reading, Rewriting
+from seqlab.results import Generation, NextWords, Rewriting, Scoring
 
-Result = TypeVar("Result", bound=Reading)
+Result = TypeVar("Result", bound=results.Result)
 
 
 class Model:
@@ -28,6 +36,7 @@ class Model:
         self.translate = Call(TranslateOptions, self._task("translate", rewrite_all, Rewriting))
         self.next = Call(NextOptions, self._task("next", next_words_all, NextWords))
         self.generate = Call(GenerateOptions, self._task("next", generate_all, Generation))
+        self.score = Call(ScoreOptions, self._task("next", score_all, Scoring))
 
     def __repr__(self) -> str:
         return f"<seqlab.Model {self.name}: {self._model.spec.description}>"

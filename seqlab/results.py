@@ -20,6 +20,11 @@ if TYPE_CHECKING:
 
 
 class Result:
+    _model: Model
+
+    def __init__(self, result: object, model: Model | None = None) -> None:
+        vars(self).update(vars(result), _model=model)
+
     def to_dict(self) -> dict[str, Any]:
         """What the command prints with `--json`."""
         return asdict(self)  # type: ignore[call-overload, no-any-return]
@@ -32,11 +37,6 @@ class Result:
 
 class Reading(Result):
     """A result of a network. Its arrays have a row for each input word that was read."""
-
-    def __init__(self, result: object, model: Model) -> None:
-        vars(self).update(vars(result), _model=model)
-
-    _model: Model
 
     @property
     def embeddings(self) -> Floats:
@@ -75,26 +75,34 @@ class NextWords(Reading, results.NextWords):
         return table(self.candidates)
 
 
-class Generation(Reading, results.Generation):
+class OfTokens(Result):
+    """A result with `tokens`: the words that were written, or scored."""
+
     @property
     def probabilities(self) -> Floats:
-        """Of each token that was written."""
-        return np.array([token.probability for token in self.tokens])
+        """Of each token."""
+        return np.array([token.probability for token in self._tokens()])
 
     def to_frame(self) -> "DataFrame":
-        """A row for each token that was written."""
-        return table(self.tokens)
+        """A row for each token."""
+        return table(self._tokens())
+
+    def _tokens(self) -> list[results.Token]:
+        return list(self.tokens)  # type: ignore[attr-defined]
 
 
-class Rewriting(Reading, results.Rewriting):
+class Generation(Reading, OfTokens, results.Generation):
+    pass
+
+
+class Scoring(OfTokens, results.Scoring):
+    pass
+
+
+class Rewriting(Reading, OfTokens, results.Rewriting):
     @property
     def tokens(self) -> list[results.Token]:
         return [token for passage in self.passages for token in passage.tokens]
-
-    @property
-    def probabilities(self) -> Floats:
-        """Of each token that was written."""
-        return np.array([token.probability for token in self.tokens])
 
     @property
     def attention(self) -> Floats | None:

@@ -84,6 +84,9 @@ def _shown(result: Any, given: dict[str, Any], rows: int) -> str:
     """A result as plain text."""
     if hasattr(result, "candidates"):
         return "\t".join(f"{word.token} {word.probability:.1%}" for word in result.candidates)
+    if hasattr(result, "perplexity"):
+        words = (f"{word.token} {word.probability:.2%}" for word in result.tokens)
+        return "\t".join([f"perplexity {result.output}", *words])
     if not hasattr(result, "summary"):
         return str(result.output)
     keywords = ", ".join(keyword.text for keyword in result.keywords)

@@ -21,7 +21,7 @@ class Extract(Result, task.Extract):
 
 def _extract_all(texts: Sequence[str], options: ExtractOptions) -> list[Extract | Refusal]:
     def one(text: str) -> Extract:
-        return Extract(**vars(task.extract(text, options)))
+        return Extract(task.extract(text, options))
 
     return [attempt(one, text) for text in texts]
 

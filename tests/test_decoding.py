@@ -204,3 +204,18 @@ def test_temperature_divides_the_logits_and_the_nucleus_is_the_fewest_that_add_u
     weights = np.exp(np.log(probabilities) / 2)
     assert with_temperature(probabilities, 2) == pytest.approx(weights / weights.sum())
     assert [len(nucleus(probabilities, p)) for p in (0, 0.5, 0.51, 1)] == [1, 1, 2, 3]
+
+
+def test_the_protocol_carries_a_state_that_grows_as_a_transformers_does():
+    def advance(tokens, state):
+        [cache] = state.carried  # every token so far [B, t]
+        cache = np.hstack([cache, tokens])
+        # As an n-gram model would, it looks further back than the last token.
+        probabilities = np.eye(4, dtype=np.float32)[cache[:, -2]] + 0.01
+        return Step(probabilities, State(state.context, (cache,)))
+
+    searches = [new_search(Beam(2), max_words=4) for _ in range(2)]
+    decode(
+        advance, advance(np.array([[1, 2], [3, 1]]), State((), (np.zeros((2, 0), int),))), searches
+    )
+    assert [spell(search.ranked()[0]) for search in searches] == ["abab", "caca"]

@@ -111,3 +111,15 @@ print(sorted({{"gradio", "tensorflow", "keras", "pandas"}} & set(sys.modules)))
     done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
     assert done.stdout.splitlines()[-2:] == ["blue bird sings False", "[]"], done.stderr
     assert "Left out 3 tags" in done.stdout
+
+
+def test_each_word_is_scored_as_it_would_be_predicted(headlines, seqlab):
+    result = headlines.score("how to make qzxv\nthe end")
+    assert [token.token for token in result.tokens] == ["how", "to", "make", "qzxv", "the", "end"]
+    predicted = headlines.next("how to").probabilities[headlines.vocabulary.index("make")]
+    assert result.probabilities[2] == pytest.approx(predicted, rel=1e-4)
+    assert result.probabilities[4:] == pytest.approx(headlines.score("the end").probabilities)
+    assert result.perplexity == pytest.approx(result.probabilities.prod() ** (-1 / 6))
+    assert headlines.score("to make how").perplexity > headlines.score("how to make").perplexity
+    assert result.input[3].status == "unknown" and "perplexity" in result._repr_html_()
+    assert seqlab("score", "how to make")[1].startswith("perplexity ")

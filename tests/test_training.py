@@ -53,7 +53,8 @@ def test_a_language_model_trains_saves_loads_and_recites(seqlab, song, tmp_path)
     assert seqlab(*song, out)[0] == 0
     assert seqlab("generate", "blue", "--model", out, "--words", 3)[1] == "blue bird sings loud\n"
     figures = json_lines(seqlab("evaluate", out, "--data", tmp_path / "song.txt", "--json")[1])
-    assert {figure["value"] for figure in figures} == {100}
+    *accuracies, perplexity = (figure["value"] for figure in figures)
+    assert set(accuracies) == {100} and 4**0.25 - 0.1 < perplexity < 2  # four ways to start
     assert "mine" in seqlab("models", "--models", tmp_path)[1]
     assert not list(tmp_path.glob("*.training"))
     assert str(tmp_path) not in (out / "model.json").read_text() + (out / "README.md").read_text()

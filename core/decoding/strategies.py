@@ -42,7 +42,7 @@ class Sampling:
 def with_temperature(probabilities: Floats, temperature: float) -> Floats:
     """The same as softmax(logits / temperature)."""
     weights: Floats = (probabilities.astype(np.float64) / probabilities.max()) ** (1 / temperature)
-    return weights / weights.sum()
+    return weights / float(weights.sum())
 
 
 def nucleus(probabilities: Floats, top_p: float) -> Floats:

@@ -49,4 +49,5 @@ def figure_tables(figures: Sequence[Figure]) -> str:
     lines = [["Rows", "System", *metrics], ["---"] * (len(metrics) + 2)]
     lines += [[*labels, *row.values()] for labels, row in cells.items()]
     table = "\n".join(f"| {' | '.join(line)} |" for line in lines)
-    return f"In percent, with 95% bootstrap intervals.\n\n{table}"
+    unit = "In percent, but for perplexity" if "perplexity" in metrics else "In percent"
+    return f"{unit}, with 95% bootstrap intervals.\n\n{table}"

@@ -30,7 +30,7 @@ OWN_FILES = PREPARED_FILES | {
 
 
 class Figure(Section):
-    """One measurement, in percent, with its 95% interval."""
+    """One measurement, in percent or as a perplexity, with its 95% interval."""
 
     rows: str  # what it was measured on
     metric: str

@@ -70,7 +70,7 @@ class DecodingSpec(Section):
     # Together these weigh the verdicts: see `core.verdicts.decide`.
     sure_of_praise: Rate = 0.5  # positive and negative tie when positive has this share of the two
     sure_of_mixed: Rate = 0.5  # the same for mixed and negative
-    verdict_temperature: float = Field(1, gt=0)  # above 1, it is less sure of them all
+    verdict_temperature: float = Field(default=1, gt=0)  # above 1, it is less sure of them all
     unsure_below: Rate | None = None  # None leaves it to the task
     min_words: PositiveInt = 1
     tact: bool = False  # a language model writes no hostile word after naming a group of people

@@ -7,6 +7,7 @@ from pydantic.fields import FieldInfo
 
 from core import limits
 from core.errors import Phrase, Refusal
+from core.models.spec import Task
 
 VerdictName = Literal["negative", "mixed", "positive"]
 
@@ -130,6 +131,10 @@ class GenerateOptions(Options):
     explain: bool = EXPLAIN
 
 
+class ScoreOptions(Options):
+    """Give the probability of each word of a text, and the perplexity of them all."""
+
+
 class ExtractOptions(Options):
     """Pick the key sentences of a text with TextRank."""
 
@@ -176,6 +181,17 @@ class ExtractOptions(Options):
         title=Phrase("The number of keywords"),
         description="List this many keywords too.",
     )
+
+
+# Each command and endpoint: its options, and the kind of model that it needs, if any.
+CALLS: dict[str, tuple[type[Options], Task | None]] = {
+    "summarize": (SummarizeOptions, "summarize"),
+    "translate": (TranslateOptions, "translate"),
+    "next": (NextOptions, "next"),
+    "generate": (GenerateOptions, "next"),
+    "score": (ScoreOptions, "next"),
+    "extract": (ExtractOptions, None),
+}
 
 
 def kind_of(field: FieldInfo) -> Any:

@@ -58,6 +58,15 @@ class Generation:
 
 
 @dataclass(frozen=True)
+class Scoring:
+    output: str  # the perplexity, rounded
+    model: str
+    input: list[Word]
+    tokens: list[Token]  # each word, with its probability given those before it in its line
+    perplexity: float
+
+
+@dataclass(frozen=True)
 class Passage:
     """One run of an encoder-decoder: a review, or one sentence of a translation."""
 

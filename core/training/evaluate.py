@@ -1,19 +1,19 @@
 """The third stage: measure a model through the same tasks that serve it, beside baselines."""
 
+import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Literal
 
-from core.decoding.steps import column
 from core.errors import Refusal
 from core.models.folder import Figure
 from core.models.model import Model
 from core.tasks import metrics
 from core.tasks.explain import Spelling
 from core.tasks.rewrite import rewrite_all
+from core.tasks.score import before_each, read_whole
 from core.text import okt
 from core.text.cleaning import normalize, strip_markup
-from core.text.vocabulary import START
 from core.training.baselines import TITLE_BASELINES, Guesser, ngram_guesser
 from core.training.corpus import Row, read_corpus, read_splits
 from core.training.recipe import Recipe
@@ -39,7 +39,10 @@ def evaluate(model: Model, recipe: Recipe, data: Path, split: Split = "test") ->
             lines = [_lower_words(model, text) for text in sorted(texts)]
             guessers["back-off trigram"] = ngram_guesser(lines, 3)
             guessers["commonest words"] = ngram_guesser(lines, 1)
-        return [f for name, g in guessers.items() for f in next_word_figures(name, g, model, rows)]
+        figures = [
+            f for name, g in guessers.items() for f in next_word_figures(name, g, model, rows)
+        ]
+        return [*figures, *perplexities(model, rows)]
     if recipe.task == "translate":
         return [
             figure(origin, metric, THIS_MODEL, measure)
@@ -90,14 +93,8 @@ def title_figures(system: str, titles: Sequence[str], rows: Sequence[Row]) -> It
 
 def model_guesser(model: Model) -> Guesser:
     def guess(line: Sequence[str]) -> list[list[str]]:
-        stepper, guesses = model.stepper, []
-        step = stepper.advance(column([START]), stepper.start(column([START])))
-        for word in line[:-1]:
-            for token in model.source.look_up([word])[0].ids:
-                step = stepper.advance(column([token]), step.state)
-            best = Spelling(model.vocabulary).likeliest(step.probabilities[0], 3)
-            guesses.append([candidate.token.lower() for candidate in best])
-        return guesses
+        spelling, steps = Spelling(model.vocabulary), before_each(model, read_whole(model, line))
+        return [[word.token.lower() for word in spelling.likeliest(p, 3)] for p in steps][1:]
 
     return guess
 
@@ -123,6 +120,25 @@ def next_word_figures(
             by_line = [tally[metric] for tally in tallies]
             measure = metrics.share(list(map(sum, by_line)), list(map(len, by_line)))
             yield figure(origin, metric, system, measure)
+
+
+def perplexities(model: Model, rows: Sequence[Row]) -> Iterator[Figure]:
+    """Over every word of each line. It compares only models that share a vocabulary."""
+    for origin in dict.fromkeys(row.origin for row in rows):
+        lines = [
+            read_whole(model, _lower_words(model, r.target)) for r in rows if r.origin == origin
+        ]
+        surprises = [
+            [
+                -math.log(p[w.ids[0]])
+                for w, p in zip(line, before_each(model, line), strict=True)
+                if w.ids
+            ]
+            for line in lines
+        ]
+        percent, (low, high) = metrics.share(list(map(sum, surprises)), list(map(len, surprises)))
+        value, low, high = (round(math.exp(mean / 100), 1) for mean in (percent, low, high))
+        yield figure(origin, "perplexity", THIS_MODEL, (value, (low, high)))
 
 
 def _lower_words(model: Model, text: str) -> list[str]:

@@ -51,4 +51,4 @@ def _calibrated(logits: Floats, own: DecodingSpec) -> Floats:
     shares = np.array([0.5, own.sure_of_mixed, own.sure_of_praise]).clip(min=1e-9)
     logits = (logits - np.log(shares / (1 - shares))) / own.verdict_temperature
     weights: Floats = np.exp(logits - logits.max())
-    return weights / weights.sum()
+    return weights / float(weights.sum())
