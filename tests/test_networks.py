@@ -31,6 +31,7 @@ NETWORKS = {
     "additive": PLAIN | {"cell": "lstm", "attention": "additive"},
     "dot": TWO_WAY | {"cell": "gru", "attention": "dot", "tied": True},
     "pointer": TWO_WAY | {"cell": "lstm", "attention": "dot", "pointer": True},
+    "glosses": TWO_WAY | {"cell": "gru", "attention": "dot", "pointer": True, "glosses": True},
 }
 
 
@@ -49,6 +50,8 @@ class Case:
         self.stepper = NetworkStepper(self.network)
         last = WORDS if spec.copies else 9  # an id that only the pointer can produce
         self.source, self.target = [5, last, 7, 5], [START, 5, last, 8, END]
+        if spec.has_dictionary:
+            self.source[2] += WORDS  # a Korean piece
         self.batch = Examples.of([(self.source, self.target), ([6] * 7, [START] + [6] * 6)])
 
     def first_step(self, *sources, stepper=None):

@@ -15,9 +15,9 @@ from core.models.spec import ModelSpec, Section
 FORMAT_VERSION = 2
 MANIFEST, WEIGHTS, CARD = "model.json", "weights.npz", "README.md"
 OLD_WEIGHTS, OLD_PIECES = "weights.safetensors", "source.spm"  # of format 1
-SEEN, VOTES = "seen.npy", "votes.npy"
+SEEN, VOTES, DICTIONARY = "seen.npy", "votes.npy", "dictionary.tsv"
 LOSS_PLOT, LENGTH_PLOT = "loss.svg", "lengths.svg"
-PREPARED_FILES = {"source.json", "target.json", SEEN, VOTES}  # made before the weights are
+PREPARED_FILES = {"source.json", "target.json", SEEN, VOTES, DICTIONARY}  # before the weights
 OWN_FILES = PREPARED_FILES | {
     MANIFEST,
     WEIGHTS,

@@ -1,9 +1,10 @@
 """A model in memory: its description, its tokenizers and its network."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
@@ -26,6 +27,9 @@ from core.text.vocabulary import END, WordVocabulary
 from core.verdicts.markers import has_verdicts
 from core.verdicts.votes import WordVotes
 
+if TYPE_CHECKING:
+    from core.text.dictionary.glosser import Glosser
+
 
 @dataclass(frozen=True, eq=False)
 class Model:
@@ -37,6 +41,7 @@ class Model:
     seen: SeenText | None = None
     votes: WordVotes | None = None
     device: str | None = "CPU"  # NumPy's. Others, such as GPU:0, are TensorFlow's; None is the best
+    glosser: "Glosser | None" = None  # a translator's dictionary
 
     @classmethod
     def load(cls, folder: Path, device: str | None = None) -> Self:
@@ -49,9 +54,11 @@ class Model:
         with files.reading(folder, files.VOTES):
             has_votes = spec.decoding.word_votes and has_verdicts(target.vocabulary)
             votes = WordVotes(np.load(folder / files.VOTES)) if has_votes else None
+        with files.reading(folder, files.DICTIONARY):
+            glosser = _load_glosser(folder, source, target) if spec.has_dictionary else None
         with files.reading(folder, manifest.weights_file):
             weights = dequantized(read_stored(folder, manifest))
-            model = cls(folder.name, spec, source, target, weights, seen, votes, device)
+            model = cls(folder.name, spec, source, target, weights, seen, votes, device, glosser)
             model.network  # noqa: B018  (checks every shape)
         model.stepper  # noqa: B018  (goes to its device now, and not at the first request)
         return model
@@ -81,8 +88,11 @@ class Model:
 
     @cached_property
     def rules(self) -> list[Rule]:
-        """What none of its answers may do. Markers are never written."""
-        own, markers = self.spec.decoding, set(self.vocabulary.marker_ids.values()) - {END}
+        return self.rules_with(slots=())
+
+    def rules_with(self, slots: Collection[int]) -> list[Rule]:
+        """What no answer may do. Markers are never written, but for slots that stand for words."""
+        own, markers = self.spec.decoding, set(self.vocabulary.marker_ids.values()) - {END, *slots}
         repeats = [no_repeat(own.no_repeat, len(self.vocabulary.words))] if own.no_repeat else []
         return [never(markers), no_short_line(END, own.min_words), *repeats]
 
@@ -99,6 +109,12 @@ def load_tokenizers(folder: Path, spec: ModelSpec) -> tuple[Tokenizer, Tokenizer
     if spec.source is None:
         return target, target
     return Tokenizer.load(folder, "target" if spec.copies else "source", spec.source), target
+
+
+def _load_glosser(folder: Path, source: Tokenizer, target: Tokenizer) -> "Glosser":
+    from core.text.dictionary.glosser import Glosser
+
+    return Glosser.load(folder / files.DICTIONARY, source, target)
 
 
 def blueprint_of(spec: ModelSpec, source: Tokenizer, target: Tokenizer) -> Blueprint:

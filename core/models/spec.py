@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
 Task = Literal["summarize", "translate", "next"]
 PipelineName = Literal[
     "review", "title", "english-sentence", "english-line", "headline",
-    "korean-sentence", "korean-morphemes",
+    "korean-sentence", "korean-morphemes", "korean-typed", "english-with-endings",
     "classic-review", "classic-words", "classic-korean", "classic-english",
 ]  # fmt: skip
 Cell = Literal["lstm", "gru", "rnn"]
@@ -59,7 +59,8 @@ class EncoderDecoderSpec(RecurrentSpec):
     decoder: Layers
     bidirectional: bool = False
     attention: Literal["none", "additive", "dot"] = "none"
-    pointer: bool = False  # may copy source words; both sides then share one vocabulary
+    pointer: bool = False  # may copy from the source; both sides then share one vocabulary
+    glosses: bool = False  # the source is Korean pieces, with a dictionary's English among them
 
 
 class DecodingSpec(Section):
@@ -100,4 +101,10 @@ class ModelSpec(Section):
 
     @property
     def copies(self) -> bool:
-        return isinstance(self.network, EncoderDecoderSpec) and self.network.pointer
+        """Whether it can write the very words that it reads."""
+        network = self.network
+        return isinstance(network, EncoderDecoderSpec) and network.pointer and not network.glosses
+
+    @property
+    def has_dictionary(self) -> bool:
+        return isinstance(self.network, EncoderDecoderSpec) and self.network.glosses

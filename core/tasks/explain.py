@@ -1,7 +1,7 @@
 """From a search's ids to words: the alternatives at each step, and the tree of what it tried."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 from core.decoding.search import Hypothesis, Search
 from core.decoding.steps import Floats, Tokens
@@ -19,8 +19,11 @@ class Spelling:
 
     vocabulary: WordVocabulary
     lent: Sequence[str] = ()
+    slots: Mapping[int, str] = field(default_factory=dict)  # markers that stand for glosses
 
     def word(self, token: int) -> str:
+        if token in self.slots:
+            return self.slots[token]
         if token >= len(self.vocabulary):
             return self.lent[token - len(self.vocabulary)]
         return LINE_END if token == END else self.vocabulary.tokens[token]
@@ -28,7 +31,7 @@ class Spelling:
     def ids(self, text: str) -> Tokens:
         """The ids of words that are spelt as in a result's tokens, with spaces between them."""
         known = {word.lower(): i for i, word in enumerate(self.lent, len(self.vocabulary))}
-        known[LINE_END] = END
+        known |= {word.lower(): slot for slot, word in self.slots.items()} | {LINE_END: END}
         ids = []
         for word in text.split():
             ids.append(known.get(word.lower()) or self.vocabulary.word_ids.get(word.lower(), 0))
@@ -40,6 +43,7 @@ class Spelling:
         """Markers are never offered."""
         words = probabilities.copy()
         words[: len(self.vocabulary.markers)] = 0
+        words[list(self.slots)] = probabilities[list(self.slots)]
         words[END] = probabilities[END] * may_end
         return [Token(self.word(t), words.item(t)) for t in best(words, count).tolist()]
 

@@ -41,7 +41,8 @@ class Source(NamedTuple):
     def of(cls, model: Model, words: list[Word], begin: str) -> Self:
         lent = lend_ids(words, len(model.vocabulary)) if model.spec.copies else {}
         as_typed = {word.text.lower(): word.text for word in reversed(words)} if lent else {}
-        spelling = Spelling(model.vocabulary, [as_typed[word] for word in lent])
+        slots = model.glosser.slots_of(words) if model.glosser else {}
+        spelling = Spelling(model.vocabulary, [as_typed[word] for word in lent], slots)
         forced = spelling.ids(begin)
         if forced[:1] == (END,):
             raise Refusal("An answer cannot end before its first word.")
@@ -69,7 +70,7 @@ def _rules(model: Model, source: Source) -> Rules:
     most = model.spec.target.max_words
     if model.spec.task == "translate":  # it must not be cut off, and English is the wordier
         most = max(most, 2 * len(source.words))
-    return Rules(END, most, model.rules, forced=source.forced)
+    return Rules(END, most, model.rules_with(source.spelling.slots), forced=source.forced)
 
 
 def _passage(model: Model, source: Source, search: Search, plan: Plan) -> Passage:

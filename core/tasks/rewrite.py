@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import islice
 
 from core import limits
 from core.errors import Phrase, Refusal, attempt
@@ -32,7 +33,9 @@ def rewrite_all(
     """Many texts are decoded together. One that is refused keeps its place."""
     plan = _plan(model, steering)
     beginnings = dict(enumerate(first_words(steering.begin)))
-    read = _read_review if model.spec.task == "summarize" else _read_sentences
+    with_glosses = isinstance(steering, TranslateOptions) and steering.dictionary
+    translating = partial(_read_sentences, with_glosses=with_glosses)
+    read = _read_review if model.spec.task == "summarize" else translating
 
     def parts_of(text: str) -> list[Source | Passage]:
         return [
@@ -76,7 +79,7 @@ def _read_review(model: Model, text: str) -> Sequence[list[Word] | Passage]:
     return [words]
 
 
-def _read_sentences(model: Model, text: str) -> Sequence[list[Word] | Passage]:
+def _read_sentences(model: Model, text: str, with_glosses: bool) -> Sequence[list[Word] | Passage]:
     """The model learnt from single sentences, so it is given them one by one.
 
     One that it cannot read is carried over as it stands.
@@ -91,8 +94,7 @@ def _read_sentences(model: Model, text: str) -> Sequence[list[Word] | Passage]:
         raise Refusal("The text is too long: the limit is {most:,} sentences.", most=most)
     parts: list[list[Word] | Passage] = []
     for sentence in sentences:
-        pieces = _short_enough(model.source.pipeline.words(sentence), model.source.spec.max_words)
-        read = list(map(model.source.look_up, pieces))
+        read = _look_up(model, model.source.pipeline.words(sentence), with_glosses)
         words = [word for piece in read for word in piece]
         is_foreign = model.source.pipeline.language == "Korean" and not is_korean(sentence)
         if has_known_word(words) and not is_foreign:
@@ -106,6 +108,15 @@ def _read_sentences(model: Model, text: str) -> Sequence[list[Word] | Passage]:
             [word for part in parts if isinstance(part, Passage) for word in part.input], model
         )
     return parts
+
+
+def _look_up(model: Model, words: list[str], with_glosses: bool) -> list[list[Word]]:
+    most = model.source.spec.max_words
+    if model.glosser is None:
+        return list(map(model.source.look_up, _short_enough(words, most)))
+    parts = model.glosser.dictionary.read(words)  # more than the words, where spaces were missing
+    pieces, left = _short_enough([part.text for part in parts], most), iter(parts)
+    return [model.glosser.look_up(list(islice(left, len(p))), with_glosses) for p in pieces]
 
 
 def _short_enough(words: list[str], most: int) -> list[list[str]]:

@@ -7,6 +7,7 @@ from typing import Literal
 from core.models.spec import PipelineName
 from core.text import classic, english, korean, okt
 from core.text.cleaning import normalize
+from core.text.dictionary import inflection
 
 Language = Literal["English", "Korean"]
 
@@ -28,6 +29,8 @@ PIPELINES: dict[PipelineName, Pipeline] = {
     "english-line": Pipeline("English", english.split_words, english.join_words),
     "headline": Pipeline("English", english.split_headline),
     "korean-sentence": Pipeline("Korean", korean.split_sentence),
+    "korean-typed": Pipeline("Korean", korean.split_typed),
+    "english-with-endings": Pipeline("English", inflection.split_english, inflection.join_english),
     "korean-morphemes": Pipeline("Korean", okt.split_morphemes, join=None),
     "classic-review": Pipeline("English", classic.split_review),
     "classic-words": Pipeline("English", classic.split_at_non_words),

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -24,6 +24,7 @@ class Word:
     text: str
     status: Status
     ids: list[int]
+    glosses: list[str] = field(default_factory=list)  # what a dictionary offered for it
 
 
 @dataclass(frozen=True)

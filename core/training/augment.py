@@ -1,8 +1,12 @@
-"""Say a Korean sentence in another speech level, so that a translator learns them all."""
+"""Vary a Korean sentence from epoch to epoch: its speech level, and how its words are split."""
 
 import random
 import re
+from collections.abc import Callable
 
+from core.text.subwords import SubwordVocabulary
+
+RESPLIT = 0.25  # of the words. Their pieces drop out the more, and the rest come from a cache
 # Every syllable that ends in ㅆ: the past tense, 있 and 겠.
 ENDS_IN_DOUBLE_S = "".join(chr(code) for code in range(ord("가") + 20, ord("힣") + 1, 28))
 TAKES_EO = f"(?<=[{ENDS_IN_DOUBLE_S}없싶])"
@@ -29,3 +33,13 @@ def vary_politeness(words: list[str], rng: random.Random) -> list[str]:
         if rng.random() < 0.5:
             sentence = re.sub(pattern, rng.choice(forms), sentence)
     return sentence.split()
+
+
+def resplitting(
+    vocabulary: SubwordVocabulary, dropout: float, rng: random.Random
+) -> Callable[[str], list[int]]:
+    """A way to split the words of one sentence, with merges skipped at about this rate."""
+    rate = dropout * rng.random() * 2 / RESPLIT
+    return lambda word: (
+        vocabulary.split(word, rate, rng) if rng.random() < RESPLIT else vocabulary.encode(word)
+    )

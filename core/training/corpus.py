@@ -16,11 +16,14 @@ from core.files.lyrics import Lyrics, read_lyrics
 from core.files.reading import lines_of
 from core.files.tables import Columns, is_table, read_table
 from core.text.cleaning import normalize
+from core.text.tact import GROUP, HOSTILE
 from core.training.recipe import DataSpec, Recipe
 from core.verdicts.markers import verdict_of
 
 VALIDATION_SHARE = 0.05  # of a single file, which brings no validation split
 MOST_VALIDATION_ROWS = 2000
+AMOUNT = re.compile(r"[0-9한두세네섯곱덟홉열무십백천만] ?(?:살|시(?!간)|원|달러|엔)")
+LEXICON_COLUMNS = ("ko", "en", "source", "pos", "level")
 
 
 @dataclass(eq=False, slots=True)
@@ -41,12 +44,18 @@ class Row:
     def verdict(self) -> str:
         return verdict_of(self.stars)
 
+    @property
+    def amount(self) -> str:
+        """Whether the source gives an age, a price or a time, as too few pairs do."""
+        return "yes" if AMOUNT.search(self.source) else "no"
+
 
 @dataclass
 class Splits:
     train: list[Row]
     valid: list[Row]
     dropped: Counter[str]  # for each reason
+    lexicon: Sequence[Sequence[str]] = ()
 
 
 def read_corpus(path: Path, recipe: Recipe, say: Callable[[str], None] | None = None) -> list[Row]:
@@ -114,7 +123,15 @@ def read_splits(path: Path, recipe: Recipe, say: Callable[[str], None] | None = 
     for origin, count in data.hold_out.items():
         of_origin = [row for row in rows if row.origin == origin]
         held += _sample(of_origin, min(count, len(of_origin) // 2), seed)
-    return Splits(_without(rows, held), read_corpus(path / data.valid, recipe) + held, dropped)
+    valid = read_corpus(path / data.valid, recipe) + held
+    return Splits(_without(rows, held), valid, dropped, _read_lexicon(path, data))
+
+
+def _read_lexicon(folder: Path, data: DataSpec) -> list[tuple[str, ...]]:
+    if data.lexicon is None:
+        return []
+    columns = read_table(folder / data.lexicon, {n: (n,) for n in LEXICON_COLUMNS}).columns()
+    return list(zip(*(columns[name] for name in LEXICON_COLUMNS), strict=True))
 
 
 def split_off(rows: list[Row], recipe: Recipe, dropped: Counter[str]) -> Splits:
@@ -133,6 +150,11 @@ def _sample(rows: Sequence[Row], count: int, seed: int) -> list[Row]:
 def _without(rows: Sequence[Row], held: Sequence[Row]) -> list[Row]:
     gone = set(held)
     return [row for row in rows if row not in gone]
+
+
+def is_hostile(row: Row, abusive: Sequence[str]) -> bool:
+    signs = (any(map(listed.fullmatch, row.target_words)) for listed in (GROUP, HOSTILE))
+    return any(signs) if row.origin in abusive else all(signs)
 
 
 def is_blocked(text: str) -> bool:

@@ -3,22 +3,16 @@
 import random
 from collections import Counter
 from dataclasses import dataclass, replace
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
 
 from core.text.subwords import SubwordVocabulary
 from core.text.tokenizer import Tokenizer, ids_of, lend_ids
 from core.text.vocabulary import BACKGROUND_MARKER, END, WordVocabulary
-from core.training.augment import vary_politeness
+from core.training.augment import resplitting, vary_politeness
 from core.training.corpus import Row
 from core.training.examples import Examples
 from core.training.recipe import Recipe
-from core.training.vocabularies import learn_tokenizer
+from core.training.vocabularies import count_words, learn_tokenizer
 from core.verdicts.markers import MARKERS
-
-RESPLIT = 0.25  # of the words. Their pieces drop out the more, and the rest come from a cache
 
 
 @dataclass(frozen=True)
@@ -71,14 +65,8 @@ class RowEncoder:
         if rng and data.vary_politeness:
             words = vary_politeness(words, rng)
         if rng and data.subword_dropout and isinstance(vocabulary, SubwordVocabulary):
-            dropout = data.subword_dropout * rng.random() * 2 / RESPLIT
-            splits = (
-                vocabulary.split(word, dropout, rng)
-                if rng.random() < RESPLIT
-                else vocabulary.encode(word)
-                for word in words
-            )
-            return [piece for pieces in splits for piece in pieces], {}
+            split = resplitting(vocabulary, data.subword_dropout, rng)
+            return [piece for word in words for piece in split(word)], {}
         looked_up = self.source.look_up(words)
         if self.recipe.copies and (forgotten := self._forgotten(words, rng)):
             for word in looked_up:
@@ -96,7 +84,7 @@ class RowEncoder:
         return {key for key in keys if rng.random() * (rarity + self.counts[key]) < rarity}
 
 
-def learn_encoder(recipe: Recipe, rows: list[Row], rates: NDArray[np.float64]) -> RowEncoder:
+def learn_encoder(recipe: Recipe, rows: list[Row], rates: list[float]) -> RowEncoder:
     def learn(side: str, counts: Counter[str], markers: list[str]) -> Tokenizer:
         spec = recipe.source if side == "source" and recipe.source else recipe.target
         texts = [getattr(row, side) for row in rows]
@@ -110,22 +98,13 @@ def learn_encoder(recipe: Recipe, rows: list[Row], rates: NDArray[np.float64]) -
     used = {marker for row in rows for marker in row.opening}
     markers = list(MARKERS) if used & set(MARKERS) else []
     markers += used & {BACKGROUND_MARKER}
-    counts = _count_words(lines["target"], rates)
+    counts = count_words(lines["target"], rates)
     if recipe.source is None:
         return RowEncoder(recipe, None, learn("target", counts, markers), counts)
-    source_counts = _count_words(lines["source"], rates)
+    source_counts = count_words(lines["source"], rates)
     if recipe.copies:
         counts += source_counts
         source = learn("source", counts, markers)
         return RowEncoder(recipe, source, replace(source, spec=recipe.target), counts)
     source, target = learn("source", source_counts, []), learn("target", counts, markers)
     return RowEncoder(recipe, source, target, counts)
-
-
-def _count_words(lines: list[list[str]], rates: NDArray[np.float64]) -> Counter[str]:
-    """Rows that training seldom draws count for less; no row counts more than once."""
-    counts: dict[str, Any] = Counter()
-    for line, rate in zip(lines, np.minimum(rates, 1).tolist(), strict=True):
-        for word in line:
-            counts[word.lower()] += rate
-    return Counter(counts)

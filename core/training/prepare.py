@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.errors import Refusal
-from core.models.folder import SEEN, VOTES, Run
+from core.models.folder import DICTIONARY, SEEN, VOTES, Run
 from core.text.pipelines import PIPELINES
 from core.text.vocabulary import BACKGROUND_MARKER, BASE_MARKERS, START
-from core.training.corpus import Row, Splits, is_blocked
-from core.training.encoding import learn_encoder
+from core.training.corpus import Row, Splits, is_blocked, is_hostile
+from core.training.encoding import RowEncoder, learn_encoder
+from core.training.glossing.encoding import GlossedEncoder
 from core.training.recipe import Recipe, TrainingSpec
 from core.training.survey import length_histogram, seen_text
 from core.training.timetable import RATES, TEACHER_RATES
@@ -45,7 +46,12 @@ def prepare(recipe: Recipe, splits: Splits, work: Path, is_one_file: bool) -> Ru
     first = (recipe.teacher or recipe).training  # a student takes its teacher's vocabulary
     rates, epochs = _rates(train, first), [stage.epochs for stage in first.stages]
     drawn = rates.max(axis=0) if recipe.data.all_rows else np.average(rates, 0, weights=epochs)
-    encoder = learn_encoder(recipe, train, drawn)
+    encoder: RowEncoder | GlossedEncoder
+    if recipe.has_dictionary:
+        encoder = GlossedEncoder(recipe, train, drawn.tolist(), splits.lexicon)
+        encoder.glosser.dictionary.entries.save(work / DICTIONARY)
+    else:
+        encoder = learn_encoder(recipe, train, drawn.tolist())
     encoder.target.save(work, "target")
     if encoder.source and not recipe.copies:
         replace(encoder.source, stop_words=stop_words).save(work, "source")
@@ -116,6 +122,8 @@ def _usable(rows: list[Row], recipe: Recipe, dropped: Counter[str]) -> list[Row]
         read = row.source[: 8 * source.max_words] if source and not data.skip_long else row.source
         if is_blocked(f"{row.target}\n{read}"):
             return "obscenity, slurs or personal details"
+        if data.abusive and is_hostile(row, data.abusive):
+            return "may be hostile to a group of people"
         # A sentence may have several translations, but a review comes once.
         key = row.source + ("" if recipe.task == "summarize" else " ".join(row.target_words))
         is_repeat = key in met

@@ -21,7 +21,7 @@ from core.models.spec import Cell, EncoderDecoderSpec, LanguageModelSpec, ModelS
 
 RECIPES = Path(__file__).parent / "recipes"
 SMALLEST_VOCABULARY = 20
-MixColumn = Literal["origin", "verdict", "specific", "held_out"]
+MixColumn = Literal["origin", "verdict", "specific", "held_out", "amount"]
 
 
 class DataSpec(Section):
@@ -42,6 +42,11 @@ class DataSpec(Section):
     subword_dropout: Rate = 0
     rare_word_dropout: NonNegativeFloat = 0
     vary_politeness: bool = False
+    lexicon: str | None = None  # the table that a network with glosses gets its dictionary from
+    gloss_dropout: Rate = 0  # the share of pairs that it reads without glosses
+    # These sources lose each row that names a group or has a hostile word. With any named, the
+    # others lose each row that does both.
+    abusive: tuple[str, ...] = ()
 
 
 class Stage(Section):
@@ -119,6 +124,8 @@ class Recipe(ModelSpec):
                 raise ValueError("the first decoder layer must be as wide as the encoder's output")
             if network.pointer and network.attention == "none":
                 raise ValueError("a pointer needs attention")
+            if network.glosses and not (self.source and self.source.subwords):
+                raise ValueError("glosses stand among subwords, so the source needs those")
         return self
 
     @property

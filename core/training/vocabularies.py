@@ -4,6 +4,7 @@ import io
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any
 
 from core.models.spec import TextSpec
 from core.text import vocabulary as ids
@@ -24,7 +25,7 @@ def learn_tokenizer(
 ) -> Tokenizer:
     """`lines` are the words of `texts`; `counts` says how often training will see each word."""
     if spec.subwords:
-        return Tokenizer(spec, _learn_subwords(spec, lines))
+        return Tokenizer(spec, learn_subwords(spec, lines))
     vocabulary = _learn_words(spec, lines, counts, [*ids.BASE_MARKERS, *markers])
     spacing = None
     if PIPELINES[spec.pipeline].join is None:
@@ -32,6 +33,15 @@ def learn_tokenizer(
             zip(map(normalize, texts), lines, strict=True), set(vocabulary.words)
         )
     return Tokenizer(spec, vocabulary, spacing=spacing)
+
+
+def count_words(lines: Lines, rates: Sequence[float]) -> Counter[str]:
+    """Rows that training seldom draws count for less; no row counts more than once."""
+    counts: dict[str, Any] = Counter()
+    for line, rate in zip(lines, rates, strict=True):
+        for word in line:
+            counts[word.lower()] += min(rate, 1)
+    return Counter(counts)
 
 
 def _learn_words(
@@ -42,7 +52,7 @@ def _learn_words(
     left_out = sorted(counts.keys() - set(kept))
     stand_in_for = STAND_INS[spec.stand_ins]
     endings = Counter(map(stand_in_for, left_out)).most_common(spec.endings)
-    spellings = _usual_spellings(lines)
+    spellings = usual_spellings(lines)
     return WordVocabulary(
         markers + [marker for marker, _ in endings],
         [spellings.get(word, word) for word in kept],
@@ -50,7 +60,7 @@ def _learn_words(
     )
 
 
-def _usual_spellings(lines: Lines) -> dict[str, str]:
+def usual_spellings(lines: Lines) -> dict[str, str]:
     """How each word is most often written in the middle of a sentence that uses capitals."""
     seen = Counter(
         word
@@ -62,7 +72,9 @@ def _usual_spellings(lines: Lines) -> dict[str, str]:
     return {word.lower(): word for word, _ in reversed(seen.most_common()) if is_word(word)}
 
 
-def _learn_subwords(spec: TextSpec, lines: Lines) -> SubwordVocabulary:
+def learn_subwords(
+    spec: TextSpec, lines: Lines, keep_scripts_apart: bool = True
+) -> SubwordVocabulary:
     from sentencepiece import SentencePieceTrainer
 
     model = io.BytesIO()
@@ -74,6 +86,7 @@ def _learn_subwords(spec: TextSpec, lines: Lines) -> SubwordVocabulary:
         hard_vocab_limit=False,
         character_coverage=0.9999,
         normalization_rule_name="identity",
+        split_by_unicode_script=keep_scripts_apart,
         pad_id=ids.PAD,
         unk_id=ids.UNKNOWN,
         bos_id=ids.START,

@@ -1,0 +1,1 @@
+"""A Korean-English dictionary that finds words under their particles and endings."""

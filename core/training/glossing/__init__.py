@@ -1,0 +1,1 @@
+"""Build a translator's dictionary, and vary its training pairs so that it learns to use it."""
