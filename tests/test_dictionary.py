@@ -127,7 +127,8 @@ def test_cutting_a_word_loses_nothing():
 
 
 def test_verbs_take_their_irregular_shapes():
-    wanted = "먹 먹어 잡 잡아 돕 도와 걷 걸어 짓 지어 모르 몰라 바쁘 바빠 쓰 써 빨갛 빨개 마시 마셔 되 돼"
+    wanted = "먹 먹어 잡 잡아 돕 도와 걷 걸어 짓 지어 모르 몰라 바쁘 바빠"
+    wanted += " 쓰 써 빨갛 빨개 마시 마셔 되 돼"
     for stem, infinitive in zip(wanted.split()[::2], wanted.split()[1::2], strict=True):
         assert (infinitive, "infinitive") in shapes(stem)
     assert ("사", "short") in shapes("살")

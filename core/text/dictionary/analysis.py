@@ -24,8 +24,10 @@ from core.text.dictionary.romanization import (
 
 LONGEST_WORD = 10  # syllables of one stem with its ending
 # Costs of what the dictionary does not list, on its own scale: a rare word costs about 15.
-MISSING_SPACE, TYPO, NUMBER, GIVEN_NAME, FULL_NAME = 3.5, 7, 11, 16, 16.5
-UNKNOWN, UNKNOWN_SYLLABLE, RARE, RIVAL = 11, 4.5, 11.5, 1.5
+MISSING_SPACE, TYPO, RARE = 3.5, 7, 11.5
+NUMBER, COUNT, SHORT_COUNT = 11, 5.5, 13  # alone; with a counter; like 사원, which is also a word
+GIVEN_NAME, FULL_NAME, UNKNOWN, UNKNOWN_SYLLABLE = 16, 16.5, 11, 4.5
+RIVAL = 1.5  # how much more a second reading may cost, and still add its gloss
 FOREIGN = re.compile(r"[^\W\d가-힣][^가-힣]*|[^가-힣]")
 # Letters that sound alike or are typed for one another, as (typed, meant), in decomposed Hangul.
 SLIPS = [
@@ -96,7 +98,7 @@ class Dictionary:
         """A numeral, and its counter if it has one."""
         for numeral, counters in numbers.numerals_at(text):
             rest = text[len(numeral) :]
-            cost = NUMBER if numeral.isalpha() and len(numeral) == 1 else NUMBER / 2
+            cost = SHORT_COUNT if numeral.isalpha() and len(numeral) == 1 else COUNT
             if numeral[0].isdigit() or len(numeral) > 1:
                 gloss = Gloss("number", numbers.in_english(numeral))
                 ending_cost = self._ending_cost(numeral, "noun", rest)
@@ -125,7 +127,7 @@ class Dictionary:
             stem, ending = text[:end], text[end:]
             if not is_syllable(stem[-1]):
                 break
-            if not self._find("-" + ending) and ending[0] not in "이아":
+            if not self._find("-" + ending) and ending[:1] not in ("이", "아"):
                 continue
             cost, spell = UNKNOWN + UNKNOWN_SYLLABLE * end, romanize
             ending_cost = self._ending_cost(stem, "noun", ending)
