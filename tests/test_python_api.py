@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import re
 import subprocess
 import sys
 
@@ -123,3 +124,9 @@ def test_each_word_is_scored_as_it_would_be_predicted(headlines, seqlab):
     assert headlines.score("to make how").perplexity > headlines.score("how to make").perplexity
     assert result.input[3].status == "unknown" and "perplexity" in result._repr_html_()
     assert seqlab("score", "how to make")[1].startswith("perplexity ")
+
+
+def test_the_examples_in_the_docs_run():
+    blocks = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text("utf-8"), re.S)
+    exec("".join(blocks), names := {})
+    assert names["result"].model == "headlines-lstm"

@@ -58,6 +58,6 @@ class StepAsCell(keras.layers.Layer):
         self.step, self.state_size = step, [part.shape[1] for part in state]
         self.built = True
 
-    def call(self, word: Array, state: Arrays) -> tuple[Arrays, Arrays]:
+    def call(self, word: Array, state: Arrays) -> tuple[Arrays, list[Array]]:
         state = self.step(word, tuple(state))
-        return state, state
+        return state, list(state)
