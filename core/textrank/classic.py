@@ -61,7 +61,7 @@ class EdgesThroughTerms:
     def __init__(self, has_term: Sparse, lengths: Vector) -> None:
         distinct, length_of = np.unique(lengths, return_inverse=True)
         values, vectors = np.linalg.eigh(edge_weight(1, distinct[:, None], distinct))
-        matter = abs(values) > 1e-12
+        matter = abs(values) > 1e-10
 
         # Every use of a term that two sentences or more have, term by term.
         uses = has_term.where(has_term.column_sums()[has_term.columns] > 1).transposed()

@@ -42,10 +42,11 @@ def find_terms(sentences: Sequence[str], language: str, ignored: Iterable[str]) 
     # Each distinct word is stemmed once, which is most of the saving on a long text.
     stop_words = set(ignored)
     distinct = [word for word, _ in Counter(running).most_common()]
-    heads = {word: word.removesuffix("'t") for word in distinct}  # can't is a form of can
-    content = [w for w in distinct if w[0].isalpha() and stop_words.isdisjoint((w, heads[w]))]
+    content = [word for word in distinct if word[0].isalpha() and word not in stop_words]
+    content = [word for word in content if word.removesuffix("'t") not in stop_words]  # can't
     stemmer = snowballstemmer.stemmer(language.replace("korean", "english"))
-    stems = stemmer.stemWords([heads[word] for word in content])
+    stemmer.maxCacheSize = 0
+    stems = stemmer.stemWords([word.removesuffix("'t") for word in content])
     labels: list[str] = []
     term_of_stem: dict[str, int] = {}
     term_of_word = dict.fromkeys(distinct, STOP)

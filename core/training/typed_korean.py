@@ -10,6 +10,7 @@ from core.training.augment import ENDS_IN_DOUBLE_S
 # What may follow a verb's stem. ㄴ, ㄹ, ㅁ and ㅂ close its last syllable; 으 is kept only after a
 # consonant; _ is a space. An ending that is listed twice is drawn twice as often.
 FINAL = (
+    "어요 어요 어요 어요 어요 어요 어요 어요 어 "
     "다 네 네요 네요 죠 지요 구요 고요 거든요 잖아 잖아요 더라 더라고요 더라구요 더군요 군요 구나 "
     "나요 냐 으ㅁ 으ㅁ 으ㅁ 으ㅁ 으ㅁ 으ㄹ까 으ㄹ까요 으ㄹ듯 으ㄹ_듯 으ㄹ게 으ㄹ게요 으ㄹ래요 "
     "으ㄹ거야 으ㄹ거예요 으ㄹ_거임 으세요 으시길 겠다 겠어요 겠네 겠지 는데요 으니까요 으려고요 "
@@ -17,6 +18,7 @@ FINAL = (
 )
 FINAL_AFTER_PAST = "다 어 어요 어요 습니다 음 음 지 답니다 대요 대 슴다 다고요 다니까 다네요 단다"
 CONNECTING = (
+    "어서 어서 어도 어야 어_보니 어_봤는데 어_주고 어_있는 "
     "고 구 으면 으니까 으니 으면서 지만 는데 더니 다가 으려고 길래 든지 도록 게 으ㄹ때 으ㄹ_때 "
     "으ㄹ수 으ㄴ거 는거 는게 는건 는걸 은데 던데 는지 으ㄹ지 자마자 느라 기 기도 기엔 다고 다는 "
     "냐고 으라고 다_보면 다_보니 다_보니까 다_말고 다_못해 다_보면은 다시피 지_않고 지_못해서 "
@@ -49,6 +51,11 @@ PAST = re.compile(f"(.*[{ENDS_IN_DOUBLE_S}없싶])(?:다|어|어요|습니다)")
 FORMAL = re.compile(
     unicodedata.normalize("NFD", "(.+?)(?:습|\u11b8|는(?=다)|\u11ab(?=다))(?:니)?다")
 )
+# A stem's last vowel, and what it becomes with 어.
+FUSED = {
+    unicodedata.normalize("NFD", plain)[1]: unicodedata.normalize("NFD", fused)[1]
+    for plain, fused in zip("오우이으외아어애에여", "와워여어왜아어애에여", strict=True)
+}
 CLOSING = {"ㄴ": "\u11ab", "ㄹ": "\u11af", "ㅁ": "\u11b7", "ㅂ": "\u11b8"}
 
 
@@ -106,6 +113,8 @@ class Typist:
 
 def conjugate(stem: str, ending: str) -> list[str]:
     """By the regular rules alone: 가 + 으ㄹ까 is 갈까, and 먹 + 으ㅁ is 먹음."""
+    if ending.startswith("어"):
+        return (stem[:-1] + _with_eo(stem[-1]) + ending[1:]).split("_")
     letters = unicodedata.normalize("NFD", stem)
     if letters[-1] == CLOSING["ㄹ"] and ending.startswith(("으", "네", "나", "는", "냐")):
         # The stem's own ㄹ drops (살 + 네 is 사네), but for 삶 and 살면.
@@ -115,3 +124,14 @@ def conjugate(stem: str, ending: str) -> list[str]:
     return unicodedata.normalize("NFC", letters + ending.translate(str.maketrans(CLOSING))).split(
         "_"
     )
+
+
+def _with_eo(syllable: str) -> str:
+    """먹 gives 먹어, 잡 gives 잡아, and 오 gives 와."""
+    if syllable == "하":
+        return "해"
+    first, vowel, *last = unicodedata.normalize("NFD", syllable)
+    if not last and vowel in FUSED:
+        return unicodedata.normalize("NFC", first + FUSED[vowel])
+    is_bright = vowel in "\u1161\u1169" and syllable not in ENDS_IN_DOUBLE_S  # ㅏ and ㅗ
+    return syllable + ("아" if is_bright else "어")
