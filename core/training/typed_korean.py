@@ -130,7 +130,7 @@ def _with_eo(syllable: str) -> str:
     """먹 gives 먹어, 잡 gives 잡아, and 오 gives 와."""
     if syllable == "하":
         return "해"
-    first, vowel, *last = unicodedata.normalize("NFD", syllable)
+    first, vowel, *last = list(unicodedata.normalize("NFD", syllable))
     if not last and vowel in FUSED:
         return unicodedata.normalize("NFC", first + FUSED[vowel])
     is_bright = vowel in "\u1161\u1169" and syllable not in ENDS_IN_DOUBLE_S  # ㅏ and ㅗ
