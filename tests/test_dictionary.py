@@ -172,13 +172,13 @@ def test_the_pairs_choose_the_sense_and_teach_endings_and_loanwords():
     lexicon += [(korean, english, "book", "noun", "초급") for korean, english in things.items()]
     pairs = [
         ([korean + particle], [english, str(number)])
-        for korean, english in (things | {"보스턴": "Boston"}).items()
+        for korean, english in (things | {"토론토": "Toronto"}).items()
         for number, particle in enumerate(("에", "에서", "도", "까지"))
     ]
     korean, english = zip(*pairs, strict=True)
-    built = Dictionary(build_dictionary(lexicon, korean, english, {"boston": "Boston"}))
+    built = Dictionary(build_dictionary(lexicon, korean, english, {"toronto": "Toronto"}))
     assert glosses(built, "배까지")[0] == "boat"
-    assert glosses(built, "보스턴에서") == ["Boston"]
+    assert glosses(built, "토론토에서") == ["Toronto"]
 
 
 def test_only_sure_links_are_made(dictionary):
