@@ -3,23 +3,30 @@
 It reads what was sent before anything has checked it, and errs on the dear side.
 """
 
+import re
 from collections.abc import Mapping
 from math import inf
 
-PER_BYTE = {"summarize": 0.004, "translate": 0.15, "next": 0.02, "generate": 0.02, "extract": 0.01}
-PER_CALL = {"summarize": 25.0, "translate": 10.0}
-PER_WORD = 0.6  # that a language model writes or is made to begin with
-PER_FOLD = {"compare": 8, "tree": 2}  # times the answer alone
-COMPARED_LIBRARY, CODE = 200, 0.05  # summa, at least; a QR code, for each byte
+from core import limits
+
+PER_CALL = {"summarize": 15, "translate": 5}
+PER_BYTE = {"summarize": 0.002, "translate": 0.1, "next": 0.02, "generate": 0.02, "extract": 0.004}
+PER_WORD = 1  # that a language model writes
+PER_SENTENCE = 3  # of a translation, however short
+SENTENCE_END = re.compile(r"[.?!…。\n]")
+TIMES_TO_COMPARE = 4
+SUMMA, PER_BYTE_OF_A_LINK = 200, 0.015
 
 
 def of_task(task: str, given: Mapping[str, object]) -> float:
     """`given` holds a task's text and options, from the API or from a form."""
-    size = sum(_size(given.get(name)) for name in ("text", "stop_words"))
-    cost = PER_CALL.get(task, 1) + PER_BYTE.get(task, 0) * size + 0.2 * _size(given.get("begin"))
-    width = _number(given.get("beam"), 1)
+    text, width = given.get("text"), _number(given.get("beam"), 1)
+    cost = PER_CALL.get(task, 2) + _size(given.get("begin")) * PER_WORD / 2
+    cost += PER_BYTE.get(task, 0) * (_size(text) + _size(given.get("stop_words")))
     if task in ("next", "generate"):
-        return cost + PER_WORD * _number(given.get("words"), 10) * width
+        return cost + PER_WORD * _number(given.get("words"), 10) * max(1, width / 3)
+    if task == "translate" and isinstance(text, str):
+        cost += PER_SENTENCE * len(SENTENCE_END.findall(text[: limits.TRANSLATION_CHARACTERS]))
     return cost * max(1, width / 4)
 
 
@@ -27,22 +34,21 @@ def of_call(part: str, call: str, sent: object) -> float:
     """One of the page's calls."""
     if not isinstance(sent, dict) or not isinstance(values := sent.get("values", {}), dict):
         return 0
-    size = sum(map(_size, values.values()))
     if sent.get("file"):
         return inf
-    if call != "answer":
-        return size / 10_000
-    folds = str(values.get("open", ""))
-    uses_beam = "beam" in (values.get("strategy"), values.get("search")) or "tree" in folds
-    cost = of_task(part, values if uses_beam or "compare" in folds else values | {"beam": 1})
-    cost *= 1 + sum(times for fold, times in PER_FOLD.items() if fold in folds)
-    cost += COMPARED_LIBRARY * (part == "extract" and "compare" in folds)
-    return cost + size * (CODE if "share" in folds else 1 / 10_000)
+    size = sum(map(_size, values.values()))
+    cost, folds = size / 10_000, str(values.get("open", ""))  # to read it, and to send it back
+    if call == "answer":
+        answers = 1 + ("tree" in folds) + TIMES_TO_COMPARE * ("compare" in folds)
+        uses_beam = answers > 1 or "beam" in (values.get("strategy"), values.get("search"))
+        cost += answers * of_task(part, values if uses_beam else values | {"beam": 1})
+        cost += SUMMA * (part == "extract" and "compare" in folds)
+        cost += PER_BYTE_OF_A_LINK * size * ("share" in folds)
+    return cost
 
 
 def _size(text: object) -> int:
-    """In bytes of UTF-8, which weighs a Hangul syllable as about a short word."""
-    return len(text) * (1 if text.isascii() else 3) if isinstance(text, str) else 0
+    return len(text.encode(errors="ignore")) if isinstance(text, str) else 0
 
 
 def _number(value: object, default: float) -> float:

@@ -19,7 +19,7 @@ from demos.tabs.host import Status, Work
 from demos.tabs.links import is_local
 from demos.tabs.page import Page
 
-SHORT, MIDDLING = 80, 2000  # milliseconds, as `costs` reckons them
+SHORT, MIDDLING = 100, 2000  # milliseconds, as `costs` reckons them
 
 
 class Site(inside.Shelf):
@@ -33,7 +33,7 @@ class Site(inside.Shelf):
             os.environ.setdefault(name, "1")  # the processes already share out the cores
 
         prepare = partial(inside.prepare, models, self.root, with_training)
-        patient, cores = partial(Worker, self.root, False, prepare), min(runtime.cores(), 4)
+        patient, cores = partial(Worker, self.root, False, prepare), min(max(2, runtime.cores()), 4)
         urgent = [Worker(self.root, True, prepare) for _ in range(cores)]
         self.short = Lane(urgent, room=500, interrupts=False)
         self.middling = Lane([patient() for _ in range(cores)], room=200, interrupts=True)
