@@ -31,11 +31,11 @@ def build(site: Site) -> "gr.Blocks":
     from demos.server import api, page
 
     with gr.Blocks(title="SeqLab", analytics_enabled=False) as blocks:
-        page.mount(site, "masthead")
+        page.mount("masthead")
         with gr.Tabs(overflow_behavior="wrap"):
             for tab in site.page.tabs.values():
                 with gr.Tab(tab.title, elem_id=tab.name):
-                    page.mount(site, tab.name)
+                    page.mount(tab.name)
         api.build(site)
     assert isinstance(blocks, gr.Blocks)
     return blocks

@@ -146,10 +146,8 @@ def test_a_host_can_ask_for_a_password_and_turn_training_off(browser):
     with serving("--password", "열려라", "--no-train") as (address, _), browser.new_page() as page:
         with pytest.raises(ValueError, match=r"(?i)login|credentials"):
             Client(address, verbose=False, analytics_enabled=False)
-        sent = {"data": {}, "component_id": 1, "fn_name": "heading", "session_hash": "a"}
-        assert page.request.post(f"{address}/gradio_api/component_server", data=sent).status == 401
+        assert page.request.post(f"{address}/seqlab/calls/masthead/heading", data={}).status == 401
         page.goto(f"{address}/?tab=extract")
-        page.locator("input[type=text]").fill("student")
         page.locator("input[type=password]").fill("열려라")
         page.get_by_role("button").click()
         expect(page.locator("#extract-lab .summary")).to_be_visible()

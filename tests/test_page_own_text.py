@@ -182,7 +182,7 @@ def test_a_model_that_finishes_out_of_sight_reaches_next_word(visit):
 def test_stop_is_not_lost_on_a_slow_line(visit):
     page, held = visit(tab="train"), []
     form = settled(page, "train")
-    page.route("**/component_server/**", lambda route: held.append(route), times=1)
+    page.route("**/calls/train/start", lambda route: held.append(route), times=1)
     form.locator("textarea").evaluate("(box, text) => { box.value = text }", verse("cats\n") * 900)
     form.get_by_role("button", name="Start training").click()
     page.wait_for_timeout(600)

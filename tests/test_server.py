@@ -2,6 +2,7 @@
 
 import asyncio
 import base64
+import contextlib
 import gzip
 import os
 import re
@@ -20,9 +21,11 @@ import psutil
 import pytest
 from conftest import ROOT, serving
 
+import app
 from core import limits
 from core.errors import Refusal
 from demos.server import costs, inside
+from demos.server.page import launch_options
 from demos.server.site import SHORT, Site, address_for_others
 from demos.server.workers import Lane
 from demos.tabs import links
@@ -55,11 +58,11 @@ def eventually(check):
 
 
 async def stays():
-    return False
+    await asyncio.Event().wait()
 
 
 async def leaves():
-    return True
+    pass
 
 
 def wait_for(path):
@@ -209,11 +212,7 @@ def test_a_served_model_may_have_the_name_of_a_visitors_own(tmp_path):
 
 
 def call(client, tab, function, **request):
-    ids = {c["props"].get("elem_id"): c["id"] for c in client.get("/config").json()["components"]}
-    sent = {"data": request, "fn_name": function, "session_hash": "a"}
-    return client.post(
-        "/gradio_api/component_server/", json=sent | {"component_id": ids[f"{tab}-lab"]}
-    ).json()
+    return client.post(f"/seqlab/calls/{tab}/{function}", json=request).json()
 
 
 def trained(client):
@@ -329,3 +328,18 @@ def test_the_pages_files_come_compressed_or_plain_and_no_others(server):
     assert small.content == plain.content and "immutable" in small.headers["Cache-Control"]
     assert small.num_bytes_downloaded < plain.num_bytes_downloaded / 2
     assert httpx.get(f"{server}/seqlab/scripts/..%2Frender.py").status_code == 404
+
+
+@pytest.mark.parametrize("route", ["run", "call"])
+def test_a_caller_who_hangs_up_frees_the_server(route, site):
+    with contextlib.closing(app.build(site)) as blocks:
+        blocks.launch(prevent_thread_lock=True, quiet=True, **launch_options(site))
+        busy = site.long.workers[0].submit(time.sleep, 3600)  # ends only with its process
+        sent = {
+            "data": ["how to", "headlines-lstm", 500, None, None, None, None, 10, "a " * 999, False]
+        }
+        url = f"{blocks.local_url}gradio_api/{route}/generate"
+        with pytest.raises(httpx.ReadTimeout):
+            joined = httpx.post(url, json=sent, timeout=2).json()
+            httpx.get(f"{url}/{joined['event_id']}", timeout=2)
+        eventually(busy.done)

@@ -1,18 +1,20 @@
 """The HTTP API. Each endpoint returns what the command prints with `--json`."""
 
+import asyncio
 import inspect
 from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any
 
 import gradio as gr
+from gradio.context import LocalContext
 
 from core.errors import Refusal
 from core.models.library import DEFAULTS
 from core.models.spec import Task
 from core.tasks import options
 from demos.server import costs, inside
-from demos.server.callers import has_left
+from demos.server.calls import hang_up
 from demos.server.site import Site
 from demos.tabs.request import Json
 
@@ -46,7 +48,7 @@ def _endpoint(
         given = dict(zip(declared, values, strict=True))
         work = partial(inside.answer, name, task, given)
         try:
-            return await site.run(costs.of_task(name, given), work, has_left)
+            return await site.run(costs.of_task(name, given), work, _departure)
         except Refusal as refusal:
             return {"error": str(refusal)}
 
@@ -58,3 +60,14 @@ def _endpoint(
     endpoint.__annotations__ = {key: hint for key, (hint, _) in declared.items()} | {"return": Json}
     endpoint.__doc__ = asked.__doc__
     return endpoint
+
+
+async def _departure() -> None:
+    """A direct caller hangs up. One in Gradio's queue closes the stream that it listens to."""
+    blocks, event_id = LocalContext.blocks.get(), LocalContext.event_id.get()
+    if blocks and event_id:
+        event = blocks._queue.event_ids_to_events[event_id]
+        while event.alive:
+            await asyncio.sleep(0.2)
+    else:
+        await hang_up(LocalContext.request.get())  # type: ignore[arg-type]

@@ -11,6 +11,7 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
+from demos.server import calls
 from demos.server.site import Site
 from demos.views.render import FOLDER
 
@@ -27,6 +28,9 @@ def of(site: Site) -> list[Route]:
         _files("/seqlab/scripts", FOLDER / "scripts", "no-cache"),
         # Gradio would compress these afresh for each visitor. Their names hold a hash.
         _files("/assets", Path(BUILD_PATH_LIB), "max-age=31536000, immutable"),
+        Route(
+            "/seqlab/calls/{part}/{call}", functools.partial(calls.answer, site), methods=["POST"]
+        ),
         Route("/seqlab/results/{handle}", download),
         Route("/login", _log_in, methods=["POST"]),
         # Gradio's would write a visitor's last texts to disk, and never delete them.

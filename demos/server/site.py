@@ -6,7 +6,7 @@ import shutil
 import socket
 import sys
 import tempfile
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 from pathlib import Path
@@ -14,7 +14,7 @@ from pathlib import Path
 from core.engines import runtime
 from demos.server import inside, tagger
 from demos.server.jobs import Jobs, Line
-from demos.server.workers import Lane, Result, Worker
+from demos.server.workers import Departure, Lane, Result, Worker
 from demos.tabs.host import Status, Work
 from demos.tabs.links import is_local
 from demos.tabs.page import Page
@@ -57,11 +57,9 @@ class Site(inside.Shelf):
         if self._is_open:
             self.java.submit(tagger.serve, self.root).add_done_callback(self.keep_java_running)
 
-    async def run(
-        self, cost: float, work: Callable[[], Result], is_abandoned: Callable[[], Awaitable[bool]]
-    ) -> Result:
+    async def run(self, cost: float, work: Callable[[], Result], departure: Departure) -> Result:
         lane = self.short if cost <= SHORT else self.middling if cost <= MIDDLING else self.long
-        return await lane.run(cost, work, is_abandoned)
+        return await lane.run(cost, work, departure)
 
     def expect_training(self) -> None:
         self.lines["training"].worker.submit(_import_the_trainer)

@@ -10,7 +10,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager, suppress
@@ -21,8 +21,8 @@ from typing import Any, TypeVar
 from core.errors import Refusal
 
 Result = TypeVar("Result")
+Departure = Callable[[], Coroutine[None, None, None]]  # returns once the caller has left
 IDLE_SECONDS = 600
-LOOK_EVERY = 0.2  # seconds between looks at whether a caller is still there
 WINDOWS_BELOW_NORMAL = 0x4000
 
 
@@ -93,21 +93,22 @@ class Lane:
         self.workers, self._room, self._interrupts = workers, room, interrupts
         self._idle, self._waiting = list(workers), list[Ticket]()
 
-    async def run(
-        self, cost: float, work: Callable[[], Result], is_abandoned: Callable[[], Awaitable[bool]]
-    ) -> Result:
+    async def run(self, cost: float, work: Callable[[], Result], departure: Departure) -> Result:
         if len(self._waiting) >= self._room:
             raise too_busy()
         self._waiting.append(ticket := Ticket(cost, work))
+        leaving = asyncio.create_task(departure())
         try:
             self._hand_out()
-            while not (await asyncio.wait([ticket.answer], timeout=LOOK_EVERY))[0]:
-                if await is_abandoned():
-                    raise Refusal("It was stopped before it began.")
+            await asyncio.wait([ticket.answer, leaving], return_when=asyncio.FIRST_COMPLETED)
+            if not ticket.answer.done():
+                leaving.result()
+                raise Refusal("It was stopped before it began.")
             with explaining_a_crash():
                 result: Result = ticket.answer.result().result()
             return result
         finally:
+            leaving.cancel()
             if ticket in self._waiting:
                 self._waiting.remove(ticket)
             elif ticket.worker and self._interrupts and not ticket.answer.done():

@@ -2,7 +2,6 @@
 
 import json
 import math
-from dataclasses import asdict
 
 from core.tasks.extract import Extract
 from demos.locales import Locale
@@ -24,9 +23,8 @@ def extract(result: Extract, locale: Locale) -> str:
         [s.text, s.final_score, s.rank, s.rank_by_score, s.repeats, +s.chosen, +s.starts_paragraph]
         for s in result.sentences
     ]
-    data = json.dumps(
-        {"sentences": rows, "graph": asdict(graph)}, ensure_ascii=False, separators=(",", ":")
-    )
+    shown = {"sentences": rows, "graph": graph}
+    data = json.dumps(shown, default=vars, ensure_ascii=False, separators=(",", ":"))
     return render(
         "results/extract",
         locale,
