@@ -23,15 +23,13 @@ def check(server: "subprocess.Popen[bytes]") -> None:
     while True:
         assert server.poll() is None, "the server stopped"
         try:
-            config = json.loads(fetch("/config"))
+            fetch("/config")
             break
         except OSError:
             time.sleep(0.5)
-    ids = {part["props"].get("elem_id"): part["id"] for part in config["components"]}
 
     def call(tab: str, function: str, **request: Any) -> Any:
-        sent = {"component_id": ids[f"{tab}-lab"], "fn_name": function, "session_hash": "smoke"}
-        answer = json.loads(fetch("/gradio_api/component_server/", sent | {"data": request}))
+        answer = json.loads(fetch(f"/seqlab/calls/{tab}/{function}", request))
         assert "refusal" not in answer, answer
         return answer
 

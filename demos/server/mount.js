@@ -1,5 +1,5 @@
 // Runs in each of Gradio's HTML components, and hands the part's script its way to the server.
-const part = element.closest(".lab").id.replace(/-lab$/, "");
+// It is given `element` and `part`.
 const at = (path) => new URL(`seqlab/${path}`, document.baseURI);
 
 async function post(call, request) {

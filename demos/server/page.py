@@ -17,7 +17,7 @@ HERE = Path(__file__).parent
 
 
 def mount(part: str) -> None:
-    script = (HERE / "mount.js").read_text("utf-8")
+    script = f'const part = "{part}";\n' + (HERE / "mount.js").read_text("utf-8")
     gr.HTML(elem_id=f"{part}-lab", elem_classes="lab", apply_default_css=False, js_on_load=script)
 
 
