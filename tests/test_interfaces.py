@@ -19,6 +19,7 @@ REQUESTS = {
     "translate": "나는 학생입니다.",
     "next": "how to",
     "generate": "how to",
+    "score": "how to make tea",
     "extract": "The shop sells cake. Green tea suits cake. The shop brews green tea.",
 }
 
@@ -33,7 +34,7 @@ def run_apart(*arguments, stdin=b"", options=()):
     return subprocess.run(command, input=stdin, capture_output=True, timeout=300)
 
 
-def test_the_api_has_the_five_endpoints(client):
+def test_the_api_has_an_endpoint_for_each_task(client):
     assert set(client.view_api(return_format="dict")["named_endpoints"]) == {
         f"/{n}" for n in REQUESTS
     }

@@ -18,17 +18,9 @@ from demos.server.calls import hang_up
 from demos.server.site import Site
 from demos.tabs.request import Json
 
-ENDPOINTS: dict[str, tuple[type[options.Options], Task | None]] = {
-    "summarize": (options.SummarizeOptions, "summarize"),
-    "translate": (options.TranslateOptions, "translate"),
-    "next": (options.NextOptions, "next"),
-    "generate": (options.GenerateOptions, "next"),
-    "extract": (options.ExtractOptions, None),
-}
-
 
 def build(site: Site) -> None:
-    for name, (asked, task) in ENDPOINTS.items():
+    for name, (asked, task) in options.CALLS.items():
         # The queue keeps a proxy from hanging up on a book, and `site` limits how many run.
         endpoint = _endpoint(site, name, asked, task)
         gr.api(endpoint, api_name=name, queue=task is None, concurrency_limit=None)

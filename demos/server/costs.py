@@ -10,7 +10,14 @@ from math import inf
 from core import limits
 
 PER_CALL = {"summarize": 15, "translate": 5}
-PER_BYTE = {"summarize": 0.002, "translate": 0.1, "next": 0.02, "generate": 0.02, "extract": 0.004}
+PER_BYTE = {
+    "summarize": 0.002,
+    "translate": 0.1,
+    "score": 0.3,
+    "next": 0.02,
+    "generate": 0.02,
+    "extract": 0.004,
+}
 PER_WORD = 1  # that a language model writes
 PER_SENTENCE = 3  # of a translation, however short
 SENTENCE_END = re.compile(r"[.?!…。\n]")

@@ -32,6 +32,7 @@ class Worker:
     def __init__(self, root: Path, is_urgent: bool, prepare: Callable[[], object]) -> None:
         self._root, self._settings = root, (is_urgent, prepare)
         self._pool: ProcessPoolExecutor | None = None
+        self._latest: Future[Any]
         self._lock, self._is_closed = threading.RLock(), False
 
     def submit(self, function: Callable[..., Result], *arguments: Any) -> Future[Result]:

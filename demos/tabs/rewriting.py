@@ -10,12 +10,12 @@ from core.models.library import DEFAULTS, Library
 from core.models.spec import Task
 from core.tasks.extract import extract
 from core.tasks.inside import look_inside
-from core.tasks.options import ExtractOptions, SummarizeOptions, VerdictName
+from core.tasks.options import ExtractOptions, SummarizeOptions, TranslateOptions, VerdictName
 from core.tasks.results import Rewriting
 from core.tasks.rewrite import Steering, rewrite, rewrite_all
 from core.text.cleaning import strip_markup
 from demos.tabs.request import Form, Request, control
-from demos.tabs.tab import Slots
+from demos.tabs.tab import STEERING, Slots
 from demos.tabs.whole_file import TableTab
 from demos.views.render import render
 
@@ -52,6 +52,9 @@ class RewritingForm(Form):
         chosen = self.model_dump(include={"beam", "length_penalty"})
         return {"own": {}, "greedy": {"beam": 1}, "beam": chosen}[self.search]
 
+    def options(self, **chosen: Any) -> Steering:
+        return SummarizeOptions(**chosen)
+
 
 class ReviewForm(RewritingForm):
     text: str = next(iter(REVIEWS.values()))
@@ -61,6 +64,10 @@ class ReviewForm(RewritingForm):
 class TranslationForm(RewritingForm):
     text: str = next(iter(SENTENCES.values()))
     model: str = DEFAULTS["translate"]
+    dictionary: bool = TranslateOptions().dictionary
+
+    def options(self, **chosen: Any) -> Steering:
+        return TranslateOptions(**chosen, dictionary=self.dictionary)
 
 
 class RewritingTab(TableTab[RewritingForm]):
@@ -71,13 +78,12 @@ class RewritingTab(TableTab[RewritingForm]):
         return list(dict.fromkeys([DEFAULTS[self.name], *self.model_names(self.name)]))
 
     def answerer(self, form: RewritingForm) -> Callable[[Library], Answerer]:
-        return partial(_answerer, form.model, self.name, SummarizeOptions(**form.search_settings()))
+        return partial(_answerer, form.model, self.name, form.options(**form.search_settings()))
 
     def slots(self, form: RewritingForm, request: Request) -> Slots:
         model = self.host.library.load(form.model, self.name)
-        steering = SummarizeOptions(
-            **form.search_settings(), begin=form.begin, verdict=form.verdict or None, explain=True
-        )
+        steered = form.model_dump(include=set(STEERING), exclude_defaults=True)
+        steering = form.options(**form.search_settings(), **steered, explain=True)
         result = rewrite(model, form.text, steering)
         show = partial(render, locale=request.locale, form=form, result=result, model=model)
         slots = {"answer": show("results/rewriting")}
@@ -92,7 +98,7 @@ class RewritingTab(TableTab[RewritingForm]):
 
     def comparisons(self, form: RewritingForm) -> list[list[Side]]:
         tuned, classic = DEFAULTS[self.name], f"{DEFAULTS[self.name]}-classic"
-        beam = SummarizeOptions(beam=form.beam, length_penalty=form.length_penalty)
+        beam = form.options(beam=form.beam, length_penalty=form.length_penalty)
         return [
             [
                 self._side(Phrase("Tuned"), tuned, form),
@@ -100,7 +106,7 @@ class RewritingTab(TableTab[RewritingForm]):
             ],
             [
                 self._side(Phrase("Beam search"), form.model, form, beam),
-                self._side(Phrase("Greedy"), form.model, form, SummarizeOptions(beam=1)),
+                self._side(Phrase("Greedy"), form.model, form, form.options(beam=1)),
             ],
         ]
 
@@ -109,7 +115,7 @@ class RewritingTab(TableTab[RewritingForm]):
     ) -> Side:
         def answer() -> Rewriting:
             model = self.host.library.load(name, self.name)
-            return rewrite(model, form.text, steering or SummarizeOptions())
+            return rewrite(model, form.text, steering or form.options())
 
         return label, name, attempt(answer)
 

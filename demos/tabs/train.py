@@ -106,6 +106,6 @@ def _train(form: TrainForm, file: Upload | None, locale: Locale, desk: Desk) -> 
         lines = checked_lines("\n".join(lyrics.lines))
         said = [locale.message(note) for note in notes + lyrics.notes]
         for learning in learn(lines, form.cell, form.size, out, desk.is_stopped):
-            yield asdict(learning) if learning.history else {} | {"notes": said}
+            yield (asdict(learning) | {"notes": said}) if learning.history else {}
         shutil.move(out, desk.model)
     shutil.make_archive(str(desk.downloads / OWN_MODEL), "zip", desk.folder, OWN_MODEL)

@@ -66,8 +66,7 @@ def _answer_file(
 
 def _answer_table(path: Path, answerer: Answerer, request: Request, desk: Desk) -> Iterator[Json]:
     table = read_inputs(answerer.task, path, *map(request.values.get, COLUMNS))
-    rows, width = table.shape
-    if rows > limits.TABLE_ROWS or rows * width > MOST_CELLS:
+    if table.is_larger_than(limits.TABLE_ROWS, MOST_CELLS):
         raise Refusal(
             "The table is too large: the page takes {rows:,} rows and {cells:,} cells. "
             "The seqlab command takes any number.",
