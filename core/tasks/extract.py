@@ -12,9 +12,10 @@ from core.errors import Phrase, Refusal
 from core.files.documents import prose_of
 from core.tasks.checks import checked_text
 from core.tasks.options import ExtractOptions
+from core.text.broken_words import unwrap_words
 from core.text.cleaning import normalize
 from core.text.languages import LANGUAGES, find_language, korean_share, stop_words
-from core.text.sentences import split_sentences, wording
+from core.text.sentences import split_unwrapped, wording
 from core.textrank.classic import ClassicRanking
 from core.textrank.keywords import Keyword, find_keywords
 from core.textrank.pagerank import Order, Vector, order_by, pagerank
@@ -121,9 +122,10 @@ def _language(text: str, asked: str) -> str:
 
 def _sentences(text: str, code: str, after_quote: bool) -> tuple[list[str], list[bool]]:
     """Each sentence on one line, and whether it begins a paragraph."""
+    text = unwrap_words(text)
     spans = [
         span
-        for span in split_sentences(text, code, after_quote)
+        for span in split_unwrapped(text, code, after_quote)
         if WORD.search(text, span.start, span.end)
     ]
     if not spans:

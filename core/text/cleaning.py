@@ -34,6 +34,8 @@ def _plain_form(odd: re.Match[str]) -> str:
     """A joiner stays after an emoji or an Arabic letter, where it changes what is drawn."""
     if odd[0] in JOINERS and NEEDS_JOINER.match(odd.string, odd.start() - 1):
         return odd[0]
+    if odd[0] == "\xad" and odd.string.startswith(("\n", "\r"), odd.end()):
+        return "-"  # a soft hyphen shows at the end of a line
     return PLAIN_FORMS[odd[0]]
 
 

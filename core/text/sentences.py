@@ -20,11 +20,12 @@ class Span(NamedTuple):
 
 
 def split_sentences(text: str, language: str, after_quote: bool = True) -> list[Span]:
-    """Each sentence, in order. `language` is a code such as `en`.
+    """Each sentence, in order. `language` is a code such as `en`."""
+    return split_unwrapped(unwrap(text), language, after_quote)
 
-    Unless `after_quote`, no sentence ends at a closing double quote in the middle of a paragraph.
-    """
-    text = unwrap(text)
+
+def split_unwrapped(text: str, language: str, after_quote: bool) -> list[Span]:
+    """Unless `after_quote`, no sentence ends at a closing double quote within a paragraph."""
     ends = list(marked_ends(text, language))
     if language == "ko":
         ends = korean_ends(text, ends)

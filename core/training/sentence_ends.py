@@ -69,17 +69,22 @@ def examples(sentences: list[list[str]], typist: Typist) -> Iterator[tuple[list[
 
 
 def fit(sentences: list[list[str]], typist: Typist, passes: int = PASSES) -> NDArray[np.int8]:
-    """Logistic regression by AdaGrad, on a fresh joining of the sentences in each pass."""
-    weights, squares = np.zeros(SLOTS), np.full(SLOTS, 0.1)
-    for _ in range(passes):
-        stream = examples(sentences, typist)
-        while batch := list(islice(stream, BATCH)):
-            active, is_end = map(np.array, zip(*batch, strict=True))  # [batch, features], [batch]
-            errors = 1 / (1 + np.exp(-weights[active].sum(axis=1))) - is_end
-            used, where = np.unique(active.ravel(), return_inverse=True)
-            gradient = np.bincount(where, errors.repeat(active.shape[1]))
-            squares[used] += gradient**2
-            weights[used] -= RATE * gradient / np.sqrt(squares[used])
+    """Each pass joins the sentences afresh."""
+    return logistic_regression(
+        (e for _ in range(passes) for e in examples(sentences, typist)), SLOTS
+    )
+
+
+def logistic_regression(stream: Iterator[tuple[list[int], bool]], size: int) -> NDArray[np.int8]:
+    """By AdaGrad. An example is the slots of its features, and its answer."""
+    weights, squares = np.zeros(size), np.full(size, 0.1)
+    while batch := list(islice(stream, BATCH)):
+        active, answers = map(np.array, zip(*batch, strict=True))  # [batch, features], [batch]
+        errors = 1 / (1 + np.exp(-weights[active].sum(axis=1))) - answers
+        used, where = np.unique(active.ravel(), return_inverse=True)
+        gradient = np.bincount(where, errors.repeat(active.shape[1]))
+        squares[used] += gradient**2
+        weights[used] -= RATE * gradient / np.sqrt(squares[used])
     return (weights / STEP).round().clip(-127, 127).astype(np.int8)
 
 
