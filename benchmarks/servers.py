@@ -53,6 +53,7 @@ class Server:
     port: int
     process: psutil.Process
     started: float
+    tree: Tree
 
     @property
     def address(self) -> str:
@@ -63,25 +64,25 @@ class Server:
         config = json.load(urllib.request.urlopen(f"{self.address}/config"))
         return {part["props"].get("elem_id"): part["id"] for part in config["components"]}
 
-    async def http(self, path: str, sent: object = None, until: bytes | None = None) -> bytes:
+    async def http(self, path: str, sent: object = None) -> bytes:
         body = b"" if sent is None else json.dumps(sent).encode()
         head = (
-            f"{'POST' if body else 'GET'} /gradio_api/{path} HTTP/1.0\r\nHost: 127.0.0.1\r\n"
+            f"{'POST' if body else 'GET'} /{path} HTTP/1.0\r\nHost: 127.0.0.1\r\n"
             f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n"
         )
         reader, writer = await asyncio.open_connection("127.0.0.1", self.port, limit=2**26)
         writer.write(head.encode() + body)
         assert (status := (await reader.readuntil(b"\r\n\r\n")).split()[1]) == b"200", status
-        if until:
-            await reader.readuntil(until)
-        answer = await (reader.readline() if until else reader.read())
+        answer = await reader.read()
         writer.close()
         return answer
 
     async def call(self, tab: str, function: str = "answer", **request: Any) -> dict[str, Any]:
+        if self.tree is HERE:
+            return dict(json.loads(await self.http(f"seqlab/calls/{tab}/{function}", request)))
         sent = {"data": request, "fn_name": function, "session_hash": next(SESSIONS)}
         sent["component_id"] = self.components[f"{tab}-lab"]  # type: ignore[assignment]
-        return dict(json.loads(await self.http("component_server/", sent)))
+        return dict(json.loads(await self.http("gradio_api/component_server/", sent)))
 
     @property
     def processes(self) -> list[psutil.Process]:
@@ -115,6 +116,6 @@ def running(tree: Tree = HERE) -> Iterator[Server]:
                     if probe.connect_ex(("127.0.0.1", port)) == 0:
                         break
                 time.sleep(0.02)
-            yield Server(port, psutil.Process(process.pid), started)
+            yield Server(port, psutil.Process(process.pid), started, tree)
         finally:
             process.terminate()
