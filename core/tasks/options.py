@@ -77,10 +77,10 @@ class TranslateOptions(Options):
     beam: int | None = BEAM
     length_penalty: float | None = LENGTH_PENALTY
     begin: str = BEGIN
+    explain: bool = EXPLAIN
     dictionary: bool = Field(
         default=True, description="Show the model each word's glosses, if it has a dictionary."
     )
-    explain: bool = EXPLAIN
 
 
 class NextOptions(Options):
