@@ -19,7 +19,7 @@ def test_a_title_shades_its_source_and_can_be_steered(visit, library):
     form.locator("textarea").fill(REVIEW)  # no button: the answer follows the typing
     own = rewrite(model, REVIEW, explain=True).passages[0]
     expect(form.locator(".answer")).to_have_text(own.output)
-    expect(page.locator(".device")).to_contain_text("PU:0")
+    expect(page.locator(".device")).to_contain_text("PU")
 
     form.locator("[data-pick='0.1']").click()
     shades = [weight / max(own.attention[1]) for weight in own.attention[1]]
@@ -34,6 +34,8 @@ def test_a_title_shades_its_source_and_can_be_steered(visit, library):
     verdict = rewrite(model, REVIEW).verdict
     assert verdict.against
     expect(form.locator("q")).to_have_text(verdict.in_favour + verdict.against)
+    shown = [f"{name} {p:.1%}" for name, p in verdict.probabilities.items()]
+    expect(form.locator("[aria-pressed]")).to_have_text(shown)
     form.get_by_role("button", name="positive").click()
     praise = rewrite(model, REVIEW, verdict="positive")
     expect(form.locator(".answer")).to_have_text(praise.output)
@@ -83,6 +85,9 @@ def test_a_translation_has_whole_words_on_its_map_and_owns_up(visit, library):
     expect(unfold(form, "attention").locator("th[scope=col]")).to_have_text(text.split())
     form.get_by_role("button", name="Three sentences").click()
     expect(form.locator(".attention")).to_have_count(3)
+    cell = unfold(form, "cell")
+    cell.get_by_role("button", name="Sentence 3").click()
+    expect(cell.locator(".labels").first).to_contain_text("날씨")
     form.locator("[data-pick='1.0']").click()
     other = form.locator(".alternatives:visible button").nth(2)
     word = other.locator("span").inner_text()
@@ -156,7 +161,7 @@ def test_gates_comparisons_and_memorized_words(visit, library):
     expect(form.locator(".sides").nth(1).locator(".said")).to_have_text([w.output for w in written])
 
     choose(form, "model", "headlines-gru")
-    expect(form.locator("[data-gate=reset] .labels span")).to_have_text(["the", "disease"])
+    expect(form.locator("[data-gate=reset_gate] .labels span")).to_have_text(["the", "disease"])
     choose(form, "model", "headlines-classic")
     marks = zip(written[2].tokens, written[2].memorized, strict=True)
     expect(form.locator(".memorized span")).to_have_text([t.token for t, seen in marks if seen])

@@ -152,3 +152,19 @@ def test_a_host_can_ask_for_a_password_and_turn_training_off(browser):
         page.get_by_role("button").click()
         expect(page.locator("#extract-lab .summary")).to_be_visible()
         expect(page.get_by_role("tab")).to_have_count(5)
+
+
+@pytest.mark.server_only
+def test_a_forgotten_login_is_asked_for_again_and_the_text_stays(browser):
+    def log_in():
+        page.locator("input[type=password]").fill("open")
+        page.get_by_role("button").click()
+
+    with serving("--password", "open") as (address, _), browser.new_page() as page:
+        page.goto(f"{address}/?tab=next")
+        log_in()
+        form = settled(page, "next")
+        page.context.clear_cookies()  # as a restart does
+        form.locator("textarea").fill("my own words")
+        log_in()
+        expect(settled(page, "next").locator("textarea")).to_have_value("my own words")

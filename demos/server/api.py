@@ -3,6 +3,7 @@
 import asyncio
 import inspect
 from collections.abc import Awaitable, Callable
+from dataclasses import make_dataclass
 from functools import partial
 from typing import Any
 
@@ -28,7 +29,7 @@ def build(site: Site) -> None:
 
 def _endpoint(
     site: Site, name: str, asked: type[options.Options], task: Task | None
-) -> Callable[..., Awaitable[Json]]:
+) -> Callable[..., Awaitable[object]]:
     """Gradio reads the parameters from the signature: the text, the model, and the options."""
     declared: dict[str, tuple[Any, Any]] = {"text": (str, inspect.Parameter.empty)}
     declared |= {"model": (str, DEFAULTS[task])} if task else {}
@@ -36,13 +37,15 @@ def _endpoint(
         key: (field.annotation, field.default) for key, field in asked.model_fields.items()
     }
 
-    async def endpoint(*values: Any) -> Json:
+    async def endpoint(*values: Any) -> object:
         given = dict(zip(declared, values, strict=True))
         work = partial(inside.answer, name, task, given)
         try:
-            return await site.run(costs.of_task(name, given), work, _departure)
+            result = await site.run(costs.of_task(name, given), work, _departure)
         except Refusal as refusal:
             return {"error": str(refusal)}
+        # The same JSON. But Gradio would search a dict for files, and for a book hold up everyone.
+        return make_dataclass("Result", result)(**result)
 
     kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
     endpoint.__signature__ = inspect.Signature(  # type: ignore[attr-defined]

@@ -33,7 +33,7 @@ def launch_options(site: Site) -> dict[str, Any]:
         "app_kwargs": {"routes": routes.of(site), "middleware": [body_limit]},
         "max_threads": 1000,  # places in Gradio's queue, more than our own lanes let in
         "max_file_size": 1,  # a file travels inside its request, so Gradio's own store stays shut
-        "state_session_capacity": 200,  # nothing of ours is kept there
+        "state_session_capacity": 1,  # or Gradio would hold on to the API's texts and results
         "footer_links": ["api"],
         "ssr_mode": False,
         "run_history": False,

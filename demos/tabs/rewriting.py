@@ -90,8 +90,10 @@ class RewritingTab(TableTab[RewritingForm]):
         for fold in filter(form.shows, ("attention", "tree", "saw")):
             slots[fold] = show(f"results/{fold}", passages=result.passages)
         if form.shows("cell"):
-            first = next(passage for passage in result.passages if passage.tokens)
-            slots["cell"] = show("results/cell", inside=look_inside(model, first.input))
+            read = {str(n): p.input for n, p in enumerate(result.passages) if p.tokens}
+            chosen = number if (number := form.picked.split(".")[0]) in read else next(iter(read))
+            inside = look_inside(model, read[chosen])
+            slots["cell"] = show("results/cell", inside=inside, sentences=read, chosen=chosen)
         if form.shows("compare"):
             slots["compare"] = show("results/compare", rows=self.comparisons(form))
         return slots

@@ -167,22 +167,18 @@ class Tab {
     this.set(changes);
   }
 
-  // Changes the view and not the answer, so only a link that is on show has to follow.
+  // Changes the view and not the answer, so only the link and the cell's sentence have to follow.
   look(changes) {
     write(this.form, changes);
     showPicked(this.form.querySelector("[data-slot=answer]"), this.form.elements.picked?.value);
     this.keep();
-    if ("picked" in changes && this.isSharing) this.ask();
-  }
-
-  get isSharing() {
-    return this.form.querySelector("[data-fold=share]").open;
+    if ("picked" in changes && this.form.querySelector("[data-fold=share][open], [data-fold=cell][open]")) this.ask();
   }
 
   onToggle(fold) {
     if (fold.open === this.asked.open.split(" ").includes(fold.dataset.fold)) return;
     this.keep();
-    if (fold.open || this.isSharing) this.ask();
+    if (fold.open || this.form.querySelector("[data-fold=share]").open) this.ask();
   }
 
   onInput(control) {

@@ -11,5 +11,7 @@ export function showPicked(answer, picked) {
     const totals = sources.map((_, column) => rows.reduce((sum, row) => sum + row[column], 0));
     const most = Math.max(...totals) || 1;
     sources.forEach((source, column) => source.style.setProperty("--weight", (totals[column] / most).toFixed(2)));
+    const brightest = tapped.length && sources[totals.indexOf(most)], box = passage.querySelector(".reading");
+    if (brightest) box.scrollTop += brightest.getBoundingClientRect().top - box.getBoundingClientRect().top - box.clientHeight / 2;
   }
 }
