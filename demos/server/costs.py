@@ -21,6 +21,7 @@ PER_BYTE = {
 PER_WORD = 1  # that a language model writes
 PER_SENTENCE = 3  # of a translation, however short
 SENTENCE_END = re.compile(r"[.?!…。\n]")
+PER_FILE = 500  # a web page's reader is slow to start
 TIMES_TO_COMPARE = 4
 SUMMA, PER_BYTE_OF_A_LINK = 200, 0.015
 
@@ -41,8 +42,9 @@ def of_call(part: str, call: str, sent: object) -> float:
     """One of the page's calls."""
     if not isinstance(sent, dict) or not isinstance(values := sent.get("values", {}), dict):
         return 0
-    if sent.get("file"):
-        return inf
+    if isinstance(file := sent.get("file"), dict):
+        is_packed = str(file.get("name")).lower().endswith(".gz")
+        return inf if is_packed else PER_FILE + _size(file.get("base64")) * PER_BYTE["extract"]
     size = sum(map(_size, values.values()))
     cost, folds = size / 10_000, str(values.get("open", ""))  # to read it, and to send it back
     if call == "answer":

@@ -6,12 +6,15 @@ import shutil
 import socket
 import sys
 import tempfile
+import threading
 from collections.abc import Callable
+from concurrent.futures.process import BrokenProcessPool
 from functools import partial
 from importlib import import_module
 from pathlib import Path
 
 from core.engines import runtime
+from core.errors import Refusal
 from demos.server import inside, tagger
 from demos.server.jobs import Jobs, Line
 from demos.server.workers import Departure, Lane, Result, Worker
@@ -53,9 +56,13 @@ class Site(inside.Shelf):
             for part in self.page.tabs:
                 worker.submit(inside.respond, part, "answer", {}, None, False)
 
-    def keep_java_running(self, *_: object) -> None:
-        if self._is_open:
-            self.java.submit(tagger.serve, self.root).add_done_callback(self.keep_java_running)
+    def keep_java_running(self) -> None:
+        def serve_again_and_again() -> None:
+            while self._is_open:
+                with contextlib.suppress(BrokenProcessPool, Refusal):
+                    self.java.submit(tagger.serve, self.root).result()
+
+        threading.Thread(target=serve_again_and_again, daemon=True).start()
 
     async def run(self, cost: float, work: Callable[[], Result], departure: Departure) -> Result:
         lane = self.short if cost <= SHORT else self.middling if cost <= MIDDLING else self.long

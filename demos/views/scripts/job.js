@@ -76,6 +76,7 @@ export class Job {
     if (!this.tab.form) return; // the message waits until the tab is seen
     this.tab.keep();
     for (const key of [which, `${which} source`]) this.remember(key, "");
+    this.isStopping = false;
     this.showRunning(false);
     this.say(answer.refusal);
     this.place("[data-job]").replaceChildren();

@@ -10,14 +10,15 @@ addEventListener("hashchange", () => location.reload());
 // What the visitor has changed lives in this entry of the browser's history. So a reload keeps it,
 // another link starts afresh, and it is gone with the browser's tab.
 export const changed = history.state?.seqlab ?? { forms: {} };
-let saving;
+let saving, pause = SAVING_PAUSE;
 function save() {
-  saving = null;
+  const started = performance.now();
   try { history.replaceState({ seqlab: changed }, ""); } catch {}
+  [saving, pause] = [null, SAVING_PAUSE + 50 * (performance.now() - started)]; // a book is slow to copy
 }
 export function keep(changes) {
   Object.assign(changed, changes);
-  saving ??= setTimeout(save, SAVING_PAUSE);
+  saving ??= setTimeout(save, pause);
 }
 addEventListener("beforeunload", () => saving && save());
 
