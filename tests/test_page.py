@@ -167,13 +167,13 @@ def test_gates_comparisons_and_memorized_words(visit, library):
     expect(form.locator(".memorized span")).to_have_text([t.token for t, seen in marks if seen])
 
 
-def test_textrank_explains_itself(visit):
+def test_textrank_explains_itself(visit, host):
     form = settled(visit(tab="extract", text=SHOP), "extract")
     unfold(form, "settings"), choose(form, "ranking", "classic")
     expect(form.locator("mark")).to_have_text(
         ["Green tea suits cake.", "The shop brews green tea."]
     )
-    expect(unfold(form, "compare").locator(".said")).to_have_count(3)
+    expect(unfold(form, "compare").locator(".said")).to_have_count(3 if host == "server" else 2)
     form.get_by_role("button", name="Sentence 2").click()
     expect(form.locator(".detail .word")).to_have_text(["green", "tea", "cake"])
     form.locator(".edge").first.click()

@@ -76,7 +76,9 @@ class Request(BaseModel):
 def control(options: type[Options], name: str, default: object, **narrower: float) -> Any:
     """A form's field for one of a task's options. A slider may offer less than its whole range."""
     option = options.model_fields[name]
-    rules = {rule: bound(option, rule) for rule in ("ge", "le", "max_length")} | narrower
+    rules: dict[str, Any] = {
+        rule: bound(option, rule) for rule in ("ge", "le", "max_length")
+    } | narrower
     return Field(default, title=option.title, **rules)
 
 

@@ -83,13 +83,13 @@ class TextRankTab(TableTab[TextRankForm]):
                 if is_table(path := request.file.save(Path(folder)), {}):
                     raise Refusal("This is a table. Give it to 'Run a whole file', below.")
                 text = read_document(path)
-        result = extract(text, ExtractOptions(**settings))
+        result = extract(text, options := ExtractOptions(**settings))
         slots = {"answer": textrank.extract(result, request.locale)}
         if form.shows("compare"):
             length = {form.unit: settings[form.unit]}
 
             def ours(ranking: str) -> object:
-                return attempt(extract, text, ExtractOptions(**settings | {"ranking": ranking}))
+                return attempt(extract, text, options.model_copy(update={"ranking": ranking}))
 
             peer = attempt(summa_summary, text, result.language, form.stop_words, **length)
             sides = [
