@@ -173,7 +173,7 @@ def test_with_full_storage_it_says_so_and_still_works(page, files, library):
     page.goto(files.address)
     says(page, "#trouble", "storage is full")
     expect_title(settled(page, "summarize"), library)
-    assert "works offline" not in page.locator("#offline").inner_text()
+    expect(page.locator("#offline")).to_be_hidden()
 
     page.locator("#train-button").click()
     form = settled(page, "train")
