@@ -72,6 +72,7 @@ async function startPython() {
   [python, packages, code].forEach((pack) => pack.clear());
   self.fetch = realFetch;
   pyodide._api.on_fatal = stop;
+  pyodide.pyimport("core.engines.runtime").collect_garbage_less();
   const started = pyodide.pyimport("demos.browser.start").start(browser);
   Object.assign(self, { pyodide, host: started }); // for the browser's console, and the tests
   tell("onProgress", { what: null });
