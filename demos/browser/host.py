@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import pickle
 import secrets
 import shutil
 import time
@@ -22,7 +23,8 @@ from demos.tabs.page import Page
 from demos.tabs.request import Json, Request
 
 TURN_SECONDS = 0.03  # a job works for this long, then lets the visitor's taps be answered
-STATUS = "status.json"
+STATUS, ORDER = "status.json", "order.pickle"
+MOST_TRIES = 3  # of a job whose page was closed, for it may be the job that crashes the page
 
 
 class Browser(Protocol):
@@ -39,6 +41,8 @@ class Browser(Protocol):
 
     def recall(self, handle: str, path: str) -> Awaitable[bool]:
         """Puts a stored file back, if it is still there."""
+
+    def forget(self, handle: str) -> Awaitable[None]: ...
 
     def address_of(self, path: str) -> str:
         """A link that downloads the file."""
@@ -72,6 +76,15 @@ class FetchingLibrary(Library):
                 "The model '{model}' did not arrive whole. Check the connection, and try again.",
                 model=name,
             )
+
+
+@dataclass(frozen=True)
+class Order:
+    """Stored while its job runs, so that the job begins again after a reload."""
+
+    kind: str
+    work: Work
+    tries: int = 1
 
 
 @dataclass
@@ -110,18 +123,12 @@ class BrowserHost:
         """There is no process to start."""
 
     def start(self, kind: str, work: Work) -> str:
-        handle = secrets.token_hex(16)
-        job = self._jobs[handle] = Job(Status(handle, "running", None))
-        self.browser.mark_running(handle, True)
-        job.task = asyncio.create_task(self._run(job, kind, work))
+        self._begin(handle := secrets.token_hex(16), Order(kind, work))
         return handle
 
     def status(self, handle: str, stop: bool = False) -> Status:
         if (job := self._job(handle)) is None:
-            raise Refusal(
-                "This browser no longer has it: the page was closed before it was done, or its "
-                "storage was cleared. Make it again."
-            )
+            raise Refusal("This browser no longer has it. Make it again.")
         if job.refusal:
             raise job.refusal
         if stop and job.status.state == "running":
@@ -140,20 +147,33 @@ class BrowserHost:
             raise NotHereYet(partial(self._recall, handle))
         return self._jobs[handle]
 
-    async def _run(self, job: Job, kind: str, work: Work) -> None:
-        folder = self.jobs_folder / job.status.handle
+    def _begin(self, handle: str, order: Order) -> None:
+        self.browser.mark_running(handle, True)
+        job = self._jobs[handle] = Job(Status(handle, "running", None))
+        job.task = asyncio.create_task(self._run(handle, job, order))
+
+    async def _run(self, handle: str, job: Job, order: Order) -> None:
+        folder = self.jobs_folder / handle
         try:
-            await self._work(job, work, Desk(folder, self.library, lambda: job.status.was_stopped))
-            kept = {"progress": job.status.progress, "was_stopped": job.status.was_stopped}
-            (folder / STATUS).write_text(json.dumps(kept))
-            archive = Path(shutil.make_archive(str(folder), "tar", folder))
-            await self.browser.keep(job.status.handle, kind, str(archive))
-            archive.unlink()
-            job.status = self._finished(job.status.handle)
+            await self._keep(handle, "unfinished", ORDER, pickle.dumps(order))
+            desk = Desk(folder, self.library, lambda: job.status.was_stopped)
+            await self._work(job, order.work, desk)
+            ending = {"progress": job.status.progress, "was_stopped": job.status.was_stopped}
+            await self._keep(handle, order.kind, STATUS, json.dumps(ending).encode())
+            job.status = self._finished(handle)
         except Exception as error:
             job.refusal = _told(error)
             shutil.rmtree(folder, ignore_errors=True)
-        self.browser.mark_running(job.status.handle, False)
+            await self.browser.forget(handle)
+        self.browser.mark_running(handle, False)
+
+    async def _keep(self, handle: str, kind: str, name: str, content: bytes) -> None:
+        """Stores the job's folder, with one more file in it."""
+        (folder := self.jobs_folder / handle).mkdir(exist_ok=True)
+        (folder / name).write_bytes(content)
+        archive = Path(shutil.make_archive(str(folder), "tar", folder))
+        await self.browser.keep(handle, kind, str(archive))
+        archive.unlink()
 
     async def _work(self, job: Job, work: Work, desk: Desk) -> None:
         while True:
@@ -173,12 +193,19 @@ class BrowserHost:
     async def _recall(self, handle: str) -> None:
         """A job from an earlier visit, or from another tab of this browser."""
         archive = self.jobs_folder / f"{secrets.token_hex(8)}.tar"
-        if await self.browser.recall(handle, str(archive)):
-            shutil.unpack_archive(archive, self.jobs_folder / handle, filter="data")
-            archive.unlink()
-            self._jobs[handle] = Job(self._finished(handle))
-        else:
+        is_found = await self.browser.recall(handle, str(archive))
+        if handle not in self._jobs:  # another call may have been quicker
             self._jobs[handle] = None
+            if is_found:
+                self._take_up(handle, archive)
+        archive.unlink(missing_ok=True)
+
+    def _take_up(self, handle: str, archive: Path) -> None:
+        shutil.unpack_archive(archive, folder := self.jobs_folder / handle, filter="data")
+        if (folder / STATUS).exists():
+            self._jobs[handle] = Job(self._finished(handle))
+        elif (order := pickle.loads((folder / ORDER).read_bytes())).tries < MOST_TRIES:
+            self._begin(handle, replace(order, tries=order.tries + 1))
 
     def _finished(self, handle: str) -> Status:
         desk = Desk(self.jobs_folder / handle, self.library, bool)

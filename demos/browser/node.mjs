@@ -4,7 +4,8 @@ import { pathToFileURL } from "node:url";
 
 const [home, stdLibURL, code, ...mounts] = process.argv.slice(2);
 const { loadPyodide } = await import(pathToFileURL(`${home}/pyodide.mjs`));
-const env = { PYTHONDONTWRITEBYTECODE: "1", PYTHONHASHSEED: "0" };
+// Bytecode without column numbers is a fifth smaller.
+const env = { PYTHONDONTWRITEBYTECODE: "1", PYTHONHASHSEED: "0", PYTHONNODEBUGRANGES: "1" };
 const pyodide = await loadPyodide({ stdLibURL, env });
 while (mounts.length) pyodide.mountNodeFS(mounts.shift(), mounts.shift());
 try {

@@ -25,8 +25,10 @@ MARKUPSAFE = "markupsafe==3.0.4"
 SITE_PACKAGES = f"/lib/python{PYTHON}/site-packages"
 
 UNUSED_IN_STDLIB = """
-    _pyrepl dbm doctest.py imaplib.py mailbox.py optparse.py pdb.py pickletools.py pydoc.py
-    smtplib.py sqlite3 unittest wsgiref xmlrpc
+    _pydatetime.py _pyio.py _pyrepl bdb.py dbm doctest.py ftplib.py http/cookiejar.py http/server.py
+    imaplib.py mailbox.py modulefinder.py multiprocessing optparse.py pdb.py pickletools.py
+    plistlib.py poplib.py pstats.py pydoc.py smtplib.py sqlite3 trace.py unittest wave.py wsgiref
+    xmlrpc
 """
 UNUSED_IN_PACKAGES = """
     **/tests **/*.pyi **/*.pxd **/*.pyd **/*.c **/*.a **/*.h *.data *.dist-info/sboms
@@ -79,7 +81,7 @@ class Runtime:
 
 
 def fetch(tell: Callable[[str], None]) -> Runtime:
-    recipe = [HERE / name for name in ("requirements.txt", "runtime.py", "packs.py")]
+    recipe = [HERE / name for name in ("requirements.txt", "runtime.py", "packs.py", "node.mjs")]
     kept = platformdirs.user_cache_path("seqlab") / f"runtime-{fingerprint(recipe)}"
     if not kept.is_dir():
         tell("Fetching Python for the browser with npm and pip. Later exports reuse it.")

@@ -83,7 +83,7 @@ async function fetchWhole(path, cache) {
   return blob;
 }
 
-// Finished jobs go to IndexedDB, which needs no https, and which no new export empties.
+// Jobs go to IndexedDB, which needs no https, and which no new export empties.
 function withJobs(mode, use) {
   return new Promise((resolve, reject) => {
     const opening = indexedDB.open(NAME);
@@ -105,6 +105,10 @@ export function keepJob(handle, kind, bytes) {
     earlier.onsuccess = () => earlier.result.slice(0, 1 - KEPT_JOBS).forEach((key) => jobs.delete(key));
     return jobs.put({ kind, time: Date.now(), bytes }, handle);
   });
+}
+
+export async function forgetJob(handle) {
+  await withJobs("readwrite", (jobs) => jobs.delete(handle)).catch(() => {});
 }
 
 export async function recallJob(handle) {

@@ -2,7 +2,7 @@
 import { Trouble } from "./packs.js";
 import createPyodideModule from "./pyodide.asm.js";
 import { loadPyodide } from "./pyodide.js";
-import { Files, keepJob, recallJob, sizeOf } from "./store.js";
+import { Files, forgetJob, keepJob, recallJob, sizeOf } from "./store.js";
 
 const tell = (event, more) => postMessage({ event, ...more });
 let files, pyodide, host;
@@ -136,8 +136,10 @@ const browser = {
     withLock(handle, () => ended);
   },
   async keep(handle, kind, path) {
-    await keepJob(handle, kind, pyodide.FS.readFile(path)).catch(() => tell("onTrouble", { reason: "unkept" }));
+    await keepJob(handle, kind, pyodide.FS.readFile(path))
+      .catch(() => kind !== "unfinished" && tell("onTrouble", { reason: "unkept" }));
   },
+  forget: forgetJob,
   async recall(handle, path) {
     await withLock(handle, () => {});
     const bytes = await recallJob(handle);
