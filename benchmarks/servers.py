@@ -44,7 +44,8 @@ def both_trees() -> Iterator[tuple[Tree, Tree]]:
     with tempfile.TemporaryDirectory() as folder:
         archive = subprocess.check_output(["git", "archive", RELEASE_COMMIT], cwd=ROOT)
         subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-        subprocess.run([sys.executable, "-m", "compileall", "-q", folder], check=True)
+        sources = [folder, *(str(ROOT / name) for name in ("core", "demos", "seqlab"))]
+        subprocess.run([sys.executable, "-m", "compileall", "-q", *sources], check=True)
         yield HERE, Tree(Path(folder), [sys.executable, "cli.py"])
 
 

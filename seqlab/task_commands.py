@@ -68,7 +68,9 @@ def _parameters(options: type[Options]) -> list[inspect.Parameter]:
     for name, field in options.model_fields.items():
         kind = kind_of(field) if kind_of(field) in (int, float, bool) else str
         default = str(field.default) if field.default else False
-        flag = Option(f"--{name.replace('_', '-')}", help=field.description, show_default=default)
+        spelt = name.replace("_", "-")
+        names = f"--{spelt}/--no-{spelt}" if field.default is True else f"--{spelt}"
+        flag = Option(names, help=field.description, show_default=default)
         parameters.append(
             inspect.Parameter(
                 name,
