@@ -34,7 +34,7 @@ def build(site: Site) -> "gr.Blocks":
         page.mount("masthead")
         with gr.Tabs(overflow_behavior="wrap"):
             for tab in site.page.tabs.values():
-                with gr.Tab(tab.title, elem_id=tab.name, render_children=True):  # jobs run unseen
+                with gr.Tab(tab.title, elem_id=tab.name):
                     page.mount(tab.name)
         api.build(site)
     assert isinstance(blocks, gr.Blocks)

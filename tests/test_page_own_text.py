@@ -1,6 +1,5 @@
 """Training and whole files, in real Chromium."""
 
-import re
 import shutil
 from itertools import product
 
@@ -47,7 +46,7 @@ def test_a_song_is_learnt_by_heart_kept_private_and_downloaded(visit, seqlab, tm
     expect(form.get_by_role("button", name="Stop")).to_be_visible()
     expect(form.locator("progress")).to_be_visible()
     page.reload()  # neither the job nor the model is lost
-    expect(form).to_contain_text(re.compile(r"Epoch (\d+) of \1\b"))
+    expect(form).to_contain_text("Epoch 60 of 60")
     expect(form.locator("polyline")).to_have_count(2)
     samples = form.locator(".samples td:last-child")
     expect(samples.last).to_contain_text(SONG[0])

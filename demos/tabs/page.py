@@ -30,7 +30,10 @@ class Page:
         self.tabs = {tab.name: tab(host) for tab in TABS if with_training or tab is not TrainTab}
         self.calls: dict[str, dict[str, Callable[[Request], Json]]] = {
             name: {call.__name__: call for call in tab.calls()} for name, tab in self.tabs.items()
-        } | {"masthead": {"heading": self.heading}}
+        }
+        self.calls["masthead"] = {"heading": self.heading}
+        if with_training:
+            self.calls["masthead"]["watch"] = self.calls["train"]["watch"]
 
     def respond(self, part: str, call: str, sent: object) -> Json:
         """A refusal comes back as a message in the visitor's language."""

@@ -1,4 +1,5 @@
 // The heading, the language switch and the names of the tabs.
+import { Job } from "./job.js";
 import { changed, keep, language, linkedTab, openTab, request, switchLanguage } from "./visit.js";
 
 export async function mount(element, server) {
@@ -31,4 +32,6 @@ export async function mount(element, server) {
     if (tab) keep({ tab });
   }, true);
   show(await first);
+  // A model that is in training must reach Next word, even if the Train tab is never opened.
+  if (document.getElementById("train-button")) new Job({ name: "train", server });
 }

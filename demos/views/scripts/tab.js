@@ -5,7 +5,7 @@ import { extended, isSame, showControls, swapExample, takeOver, valuesOf, write 
 import { Job } from "./job.js";
 import { showTextRank } from "./textrank.js";
 import { Steps } from "./undo.js";
-import { changed, keep, language, linkedValues, make, openTab, readFile, request, showMessage } from "./visit.js";
+import { changed, handed, keep, language, linkedValues, make, openTab, readFile, request, showMessage } from "./visit.js";
 import { showPicked } from "./words.js";
 
 const TYPING_PAUSE = 200, LONG_TEXT_PAUSE = 1000, RETRY_PAUSE = 2000; // milliseconds
@@ -36,15 +36,13 @@ class Tab {
     const showIfSeen = () => element.offsetParent && this.show();
     new ResizeObserver(showIfSeen).observe(element);
     for (const type of ["seqlab-language", "seqlab-model", "storage"]) addEventListener(type, showIfSeen);
-    addEventListener(`seqlab-set-${name}`, ({ detail }) => {
-      if (this.form) this.set(detail);
-      else this.opening = { values: { ...this.opening?.values, ...UNSTEERED, ...detail } };
-    });
   }
 
   async show() {
     if (this.language !== language) return this.build();
-    if (!this.form || this.ownModel === request().own_model) return;
+    if (!this.form) return;
+    if (handed[this.name]) return this.set(this.takeHanded());
+    if (this.ownModel === request().own_model) return;
     showControls(this.form, this.file);
     this.ask();
   }
@@ -65,7 +63,14 @@ class Tab {
     this.form = form;
     this.showControls();
     this.job.resume();
-    this.ask();
+    if (handed[this.name]) this.set(this.takeHanded());
+    else this.ask();
+  }
+
+  takeHanded() {
+    const values = handed[this.name];
+    delete handed[this.name];
+    return values;
   }
 
   showControls(source) {

@@ -48,8 +48,10 @@ export function switchLanguage(code) {
   dispatchEvent(new Event("seqlab-language"));
 }
 
+// A host need not mount a tab until it is opened, so what is handed to one waits here.
+export const handed = {};
 export function openTab(name, values) {
-  if (values) dispatchEvent(new CustomEvent(`seqlab-set-${name}`, { detail: values }));
+  if (values) handed[name] = values;
   document.getElementById(`${name}-button`)?.click();
 }
 
