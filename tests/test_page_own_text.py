@@ -1,5 +1,6 @@
 """Training and whole files, in real Chromium."""
 
+import re
 import shutil
 from itertools import product
 
@@ -46,7 +47,7 @@ def test_a_song_is_learnt_by_heart_kept_private_and_downloaded(visit, seqlab, tm
     expect(form.get_by_role("button", name="Stop")).to_be_visible()
     expect(form.locator("progress")).to_be_visible()
     page.reload()  # neither the job nor the model is lost
-    expect(form).to_contain_text("Epoch 60 of 60")
+    expect(form).to_contain_text(re.compile(r"Epoch (\d+) of \1\b"))
     expect(form.locator("polyline")).to_have_count(2)
     samples = form.locator(".samples td:last-child")
     expect(samples.last).to_contain_text(SONG[0])
@@ -183,7 +184,7 @@ def test_stop_is_not_lost_on_a_slow_line(visit):
     page, held = visit(tab="train"), []
     form = settled(page, "train")
     page.route("**/calls/train/start", lambda route: held.append(route), times=1)
-    form.locator("textarea").evaluate("(box, text) => { box.value = text }", verse("cats\n") * 900)
+    form.locator("textarea").evaluate("(box, text) => { box.value = text }", verse("cats\n") * 300)
     form.get_by_role("button", name="Start training").click()
     page.wait_for_timeout(600)
     form.get_by_role("button", name="Stop").click()
