@@ -36,7 +36,7 @@ def build(site: Site) -> "gr.Blocks":
             for tab in site.page.tabs.values():
                 with gr.Tab(tab.title, elem_id=tab.name):
                     page.mount(tab.name)
-        api.build(site)
+        api.build(site, blocks)
     assert isinstance(blocks, gr.Blocks)
     return blocks
 

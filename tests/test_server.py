@@ -343,3 +343,9 @@ def test_a_caller_who_hangs_up_frees_the_server(route, site):
             joined = httpx.post(url, json=sent, timeout=2).json()
             httpx.get(f"{url}/{joined['event_id']}", timeout=2)
         eventually(busy.done)
+
+
+def test_a_plain_call_may_leave_out_its_last_values(server):
+    for data in (["고마워요"], ["고마워요", "ko-en", None, None, "", False]):
+        reply = httpx.post(f"{server}/gradio_api/run/translate", json={"data": data}, timeout=60)
+        assert "Thank" in reply.json()["data"][0]["output"]

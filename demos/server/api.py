@@ -20,11 +20,17 @@ from demos.server.site import Site
 from demos.tabs.request import Json
 
 
-def build(site: Site) -> None:
+def build(site: Site, blocks: gr.Blocks) -> None:
+    blocks.validate_inputs = _fill_in_defaults  # type: ignore[method-assign]
     for name, (asked, task) in options.CALLS.items():
         # The queue keeps a proxy from hanging up on a book, and `site` limits how many run.
         endpoint = _endpoint(site, name, asked, task)
         gr.api(endpoint, api_name=name, queue=task is None, concurrency_limit=None)
+
+
+def _fill_in_defaults(block_fn: Any, inputs: list[Any]) -> None:
+    """Gradio wants every value of a plain HTTP call, so a new option would break older callers."""
+    inputs += [parameter.value for parameter in block_fn.inputs[len(inputs) :]]
 
 
 def _endpoint(
