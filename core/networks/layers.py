@@ -21,7 +21,8 @@ class Dense:
 def affine(xp: Namespace, x: Array, kernel: Array, bias: Array) -> Array:
     """[B, T, inputs] to [B, T, units]. One flat product is far quicker than one for each line."""
     lines, steps, inputs = xp.shape(x)
-    flat = xp.matmul(xp.reshape(x, (-1, inputs)), kernel) + bias
+    flat = xp.matmul(xp.reshape(x, (-1, inputs)), kernel)
+    flat += bias
     return xp.reshape(flat, (lines, steps, kernel.shape[1]))
 
 
