@@ -16,22 +16,22 @@ API = {path.name: path.read_text("utf-8") for path in (ROOT / "seqlab").glob("*.
 ASK = """
 import dataclasses, json, seqlab
 
-def ask(host, case):
+def answer(host, case):
     endpoint, options = json.loads(case)
     text, name = options.pop("text"), options.pop("model", None)
     owner = seqlab.Model(host.library.load(name, None)) if name else seqlab
     [answer] = getattr(owner, endpoint).each([text], **options)
     is_refused = isinstance(answer, seqlab.Refusal)
     return json.dumps({"error": str(answer)} if is_refused else dataclasses.asdict(answer))
-ask
+lambda host, case: host.with_downloads(answer, host, case)
 """
-IN_THE_WORKER = """async ([api, source, models, cases]) => {
+IN_THE_WORKER = """async ([api, source, cases]) => {
   pyodide.FS.mkdirTree("/seqlab/seqlab");
   for (const name in api) pyodide.FS.writeFile(`/seqlab/seqlab/${name}`, api[name]);
   pyodide.pyimport("importlib").invalidate_caches();
-  for (const name of models) await host.browser.fetch_model(name);
-  const ask = pyodide.runPython(source);
-  return cases.map((one) => ask(host, one));
+  const ask = pyodide.runPython(source), answers = [];
+  for (const one of cases) answers.push(await ask(host, one));
+  return answers;
 }"""
 
 OPINIONS = [
@@ -127,7 +127,7 @@ def test_hundreds_of_answers_are_the_servers(visit, server, library):
     assert len(asked) > 300
     page = visit()
     page.locator("body[data-python]").wait_for()
-    sent = [API, ASK, list(library.folders), [json.dumps(case) for case in asked]]
+    sent = [API, ASK, [json.dumps(case) for case in asked]]
     answers = map(json.loads, page.workers[0].evaluate(IN_THE_WORKER, sent))
 
     client, faults, refused = Client(server, verbose=False, analytics_enabled=False), [], 0

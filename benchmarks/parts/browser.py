@@ -1,4 +1,4 @@
-"""The static site in Chromium, at full speed and with the CPU slowed four times. Linux or macOS.
+"""The static site in Chromium, at full speed and with the CPU slowed four times. For Linux.
 
 Chromium's own CPU throttle leaves workers alone, and Python runs in one. So the page's whole
 process is paused for three quarters of the time, and a loop in the worker checks the effect.
@@ -6,13 +6,16 @@ process is paused for three quarters of the time, and a loop in the worker check
 
 import functools
 import gzip
+import os
 import shutil
+import subprocess
 import tempfile
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from itertools import takewhile
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -25,6 +28,7 @@ from benchmarks.samples import inputs_by_tab, verse
 from benchmarks.timing import Line, ms
 from demos.browser.export import export
 
+CHROMIUM = shutil.which("chromium") or "chromium"
 INPUTS, SONG_LINES = 15, 40
 TARGETS = {"next": "100 ms", "translate": "200 ms", "summarize": "300 ms", "extract": ""}
 RUNNING_SECONDS = 0.002  # between pauses
@@ -48,14 +52,35 @@ LOOP = """() => {
   return (performance.now() - started) / 1000;
 }"""
 
+TOUR = """<iframe src="./" width=1200 height=700></iframe><script type="module">
+  const find = (css) => frames[0].document.querySelector(css);
+  const until = async (css) => {
+    do await new Promise((done) => setTimeout(done, 50)); while (!find(css));
+    return find(css);
+  };
+  await until("body[data-python]");
+  await fetch("mark?live");
+  for (const tab of ["summarize", "extract", "next", "translate", "models", "train"]) {
+    find(`#${tab}-button`).click();
+    const settled = `#${tab}-lab form[aria-busy=false]`;
+    for (const model of (await until(settled)).querySelectorAll("[name=model]")) {
+      model.click();
+      await until(settled);
+    }
+  }
+  find("#train-lab [data-start]").click();
+  await until("#train-lab a[download]");
+  await fetch("mark?done");
+</script>"""
+
 Figures = dict[tuple[str, str], float]  # seconds, by what was timed and its target
 
 
 class Files(SimpleHTTPRequestHandler):
-    sent: list[Path] = []
+    sent: list[tuple[str, Path]] = []
 
     def copyfile(self, source: Any, outputfile: Any) -> None:
-        self.sent.append(Path(source.name))
+        self.sent.append((self.path, Path(source.name)))
         super().copyfile(source, outputfile)
 
     def log_message(self, *_: object) -> None:
@@ -72,16 +97,16 @@ def renderers() -> list[psutil.Process]:
 
 
 @contextmanager
-def watching(slowdown: int) -> Iterator[list[int]]:
-    """Slows the page's process, and notes its resident memory."""
-    is_over, sizes = threading.Event(), list[int]()
+def watching(slowdown: int) -> Iterator[list[Any]]:
+    """Slows the page's process, and notes its memory."""
+    is_over, sizes = threading.Event(), list[Any]()
 
     def watch() -> None:
         while not is_over.is_set():
             processes, until = renderers(), time.monotonic() + 0.5
             with suppress(psutil.Error):
                 while time.monotonic() < until:
-                    sizes.extend(process.memory_info().rss for process in processes)
+                    sizes.extend(process.memory_info() for process in processes)
                     if slowdown > 1:
                         pause(processes, (slowdown - 1) * RUNNING_SECONDS)
                     time.sleep(RUNNING_SECONDS if slowdown > 1 else 0.02)
@@ -150,49 +175,56 @@ def visit(page: Page, address: str, texts: dict[str, list[str]], song: str) -> F
     return figures
 
 
-def use_every_model(page: Page) -> None:
-    for tab in ("summarize", "next", "translate"):
-        page.locator(f"#{tab}-button").click()
-        form = page.locator(f"#{tab}-lab form[aria-busy=false]")
-        form.wait_for()
-        for model in form.locator("[name=model]").all():
-            model.evaluate("(radio) => radio.click()")
-            form.wait_for()
+def tour(site: Path, address: str) -> tuple[int, list[Any]]:
+    """Bytes before the first live answer, and the memory while every model is used.
+
+    A page drives this first visit: Playwright's inspector would keep a copy of each download.
+    """
+    (site / "tour.html").write_text(TOUR)
+    (site / "mark").touch()
+    command = [CHROMIUM, "--headless", f"--user-data-dir={site.parent / 'tour'}"]
+    command += ["--no-sandbox"] * (os.geteuid() == 0) + ["--disable-background-networking"]
+    with (
+        subprocess.Popen([*command, f"{address}tour.html"], stderr=subprocess.DEVNULL) as chromium,
+        watching(1) as sizes,
+    ):
+        try:
+            while "/mark?done" not in dict(Files.sent):
+                assert chromium.poll() is None, "Chromium stopped"
+                time.sleep(0.2)
+        finally:
+            chromium.terminate()
+    first = takewhile(lambda sent: sent[0] != "/mark?live", Files.sent)
+    return sum(len(gzip.compress(path.read_bytes(), 6)) for _, path in first), sizes
 
 
 def measure(data: Path) -> Iterator[Line]:
     texts = {tab: inputs[: INPUTS + 1] for tab, inputs in inputs_by_tab(data).items()}
     song, runs = "\n".join(verse(data)[:SONG_LINES]), []
-    with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         export(site := Path(scratch, "site"))
         server = ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Files, directory=site))
         threading.Thread(target=server.serve_forever, daemon=True).start()
         address = f"http://127.0.0.1:{server.server_port}/"
+        sent, sizes = tour(site, address)
         for slowdown in (1, 4):
-            profile = Path(scratch, f"profile-{slowdown}")
-            with playwright.chromium.launch_persistent_context(
-                profile, executable_path=shutil.which("chromium")
-            ) as context:
+            with (
+                sync_playwright() as playwright,
+                playwright.chromium.launch_persistent_context(
+                    Path(scratch, f"profile-{slowdown}"), executable_path=CHROMIUM
+                ) as context,
+                watching(slowdown),
+            ):
                 context.add_init_script(MILESTONES)
-                page = context.pages[0]
-                page.set_default_timeout(180_000)
-                with watching(slowdown) as sizes:
-                    runs.append(visit(page, address, texts, song))
-                    if slowdown == 1:
-                        use_every_model(page)
-                        peak = max(sizes)
-        with playwright.chromium.launch(executable_path=shutil.which("chromium")) as browser:
-            Files.sent.clear()
-            (page := browser.new_page()).add_init_script(MILESTONES)
-            page.goto(address)
-            milestone(page, "live")
-            sent = sum(len(gzip.compress(path.read_bytes(), 6)) for path in Files.sent)
+                context.set_default_timeout(180_000)
+                runs.append(visit(context.pages[0], address, texts, song))
         server.shutdown()
 
     yield Line("Before the first live answer, gzipped", f"{sent / 1e6:.1f} MB", target="25 MB")
     for (work, target), seconds in runs[0].items():
         slowed = runs[1][work, target]
         yield Line(work, ms(seconds), f"slowed, {ms(slowed)}", f"{slowed / seconds:.1f}x", target)
-    yield Line(
-        "Peak memory of the page, using every model", f"{peak / 1e6:.0f} MB", target="500 MB"
-    )
+    own, resident = max(size.rss - size.shared for size in sizes), max(size.rss for size in sizes)
+    with_code = f"with Chromium's shared code, {resident / 1e6:.0f} MB"
+    work = "Peak memory of the page's process: every model, then training"
+    yield Line(work, f"{own / 1e6:.0f} MB", with_code, target="500 MB")

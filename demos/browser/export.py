@@ -76,7 +76,8 @@ def _write_python(draft: Path, tree: Path, library: Library, python: runtime.Run
         copy = tree / ("weights" if folder.parent == SHIPPED else "models") / name
         upgrade(folder, copy)
         code.append(copy / MANIFEST)
-        models[name] = _add_pack(draft, "model", tree, files_in(copy))
+        rest = [path for path in files_in(copy) if path.name != MANIFEST]
+        models[name] = _add_pack(draft, "model", tree, rest)
 
     packs = {"code": _add_pack(draft, "code", tree, code)}
     for name in ("python", "packages"):

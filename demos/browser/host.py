@@ -7,17 +7,17 @@ import secrets
 import shutil
 import time
 import traceback
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
-from typing import Literal, Protocol
+from typing import Literal
 
 from core.errors import Refusal
-from core.models.folder import WEIGHTS
 from core.models.library import Library
 from core.models.model import Model
-from core.models.spec import Task
+from demos.browser.bridge import Browser, NotHereYet
+from demos.browser.library import FetchingLibrary
 from demos.tabs.host import OWN_MODEL, Desk, Download, Status, Work
 from demos.tabs.page import Page
 from demos.tabs.request import Json, Request
@@ -25,57 +25,6 @@ from demos.tabs.request import Json, Request
 TURN_SECONDS = 0.03  # a job works for this long, then lets the visitor's taps be answered
 STATUS, ORDER = "status.json", "order.pickle"
 MOST_TRIES = 3  # of a job whose page was closed, for it may be the job that crashes the page
-
-
-class Browser(Protocol):
-    """What only JavaScript can do. site/worker.js provides it."""
-
-    def fetch_model(self, name: str) -> Awaitable[str]:
-        """Fills the model's folder. Gives "", or what went wrong: "cut" or "replaced"."""
-
-    def mark_running(self, handle: str, is_running: bool) -> None:
-        """Another tab of this browser waits to `recall` a job until it has ended here."""
-
-    def keep(self, handle: str, kind: str, path: str) -> Awaitable[None]:
-        """Stores a file for later visits."""
-
-    def recall(self, handle: str, path: str) -> Awaitable[bool]:
-        """Puts a stored file back, if it is still there."""
-
-    def forget(self, handle: str) -> Awaitable[None]: ...
-
-    def address_of(self, path: str) -> str:
-        """A link that downloads the file."""
-
-
-class NotHereYet(Exception):
-    """The tabs cannot wait for a download. So they break off, and are called again after it."""
-
-    def __init__(self, bring: Callable[[], Awaitable[None]]) -> None:
-        self.bring = bring
-
-
-class FetchingLibrary(Library):
-    """Each folder starts with its model.json alone."""
-
-    def __init__(self, extra: Path | None, browser: Browser) -> None:
-        super().__init__(extra)
-        self.browser = browser
-
-    def load(self, name: str, task: Task | None) -> Model:
-        if not (self.folder(name) / WEIGHTS).exists():
-            raise NotHereYet(partial(self._fetch, name))
-        return super().load(name, task)
-
-    async def _fetch(self, name: str) -> None:
-        trouble = await self.browser.fetch_model(name)
-        if trouble == "replaced":
-            raise Refusal("This site has been updated. Reload the page.")
-        if trouble:
-            raise Refusal(
-                "The model '{model}' did not arrive whole. Check the connection, and try again.",
-                model=name,
-            )
 
 
 @dataclass(frozen=True)
@@ -101,7 +50,8 @@ class BrowserHost:
 
     def __init__(self, browser: Browser, jobs_folder: Path, extra: Path | None = None) -> None:
         self.browser, self.jobs_folder = browser, jobs_folder
-        self.library: Library = FetchingLibrary(extra, browser)
+        self._fetching = FetchingLibrary(extra, browser)
+        self.library: Library = self._fetching
         self.manifests, _ = self.library.manifests()
         self.page = Page(self)
         self._jobs: dict[str, Job | None] = {}  # None for one that this browser no longer has
@@ -111,16 +61,17 @@ class BrowserHost:
         """JSON in, and JSON out."""
         request = json.loads(sent)
         try:
-            while True:
-                try:
-                    return json.dumps(self.page.respond(part, call, request))
-                except NotHereYet as missing:
-                    await missing.bring()
+            return json.dumps(await self.with_downloads(self.page.respond, part, call, request))
         except Exception as error:
             return json.dumps({"refusal": Request.read(request).locale.message(_told(error))})
 
-    def expect_training(self) -> None:
-        """There is no process to start."""
+    async def with_downloads(self, task: Callable[..., Json], *arguments: object) -> Json:
+        with self._fetching.keeping_what_is_used():
+            while True:
+                try:
+                    return task(*arguments)
+                except NotHereYet as missing:
+                    await missing.bring()
 
     def start(self, kind: str, work: Work) -> str:
         self._begin(handle := secrets.token_hex(16), Order(kind, work))

@@ -5,23 +5,27 @@ import json
 from pathlib import Path
 from typing import Any, cast, get_args
 
+from core.models.library import Library
 from core.text import okt
-from demos.browser.host import Browser, BrowserHost
+from demos.browser.bridge import Browser
+from demos.browser.host import BrowserHost
 from demos.locales import Language
 
-OWN_MODELS = Path(__file__).parents[2] / "models"  # what `--models` brought along
+# What `--models` brought along, if anything.
+EXTRA = next(Path(__file__).parents[2].glob("models"), None)
 
 
 def start(browser: Browser) -> BrowserHost:
     okt.use_stand_in()  # Okt itself needs Java
-    host = BrowserHost(browser, Path("/jobs"), OWN_MODELS if OWN_MODELS.is_dir() else None)
+    host = BrowserHost(browser, Path("/jobs"), EXTRA)
     gc.freeze()  # or each full collection would walk through every module
     return host
 
 
 def record_opening(file: Path) -> None:
     """Each tab as it opens, which the page can show before Python is up."""
-    page = start(cast(Browser, None)).page  # every model is at hand, and no job is run
+    host = start(cast(Browser, None))
+    host.library, page = Library(EXTRA), host.page  # every model is at hand, and no job is run
     recorded: dict[str, Any] = {language: {} for language in get_args(Language)}
     for language, parts in recorded.items():
         for part, calls in page.calls.items():

@@ -1,5 +1,4 @@
-// Downloads a pack, and reads the files out of it. packs.py writes them.
-const STALLED = 30_000; // milliseconds without a byte
+// Gets the files out of a pack. packs.py writes them.
 
 // `reason` names one of the page's notices.
 export class Trouble extends Error {
@@ -9,35 +8,35 @@ export class Trouble extends Error {
   }
 }
 
-export async function download(address, onBytes) {
-  const giveUp = new AbortController();
-  let timer;
-  const waitOn = () => {
-    clearTimeout(timer);
-    timer = setTimeout(() => giveUp.abort(), STALLED);
-  };
-  try {
-    waitOn();
-    // We keep our own copy, so the browser need not keep a second.
-    const response = await fetch(address, { signal: giveUp.signal, cache: self.caches ? "no-store" : "default" });
-    if (!response.ok) throw new Trouble(response.status === 404 ? "replaced" : "cut");
-    const reader = response.body.getReader(), chunks = [];
-    for (let part; !(part = await reader.read()).done; waitOn()) {
-      chunks.push(part.value);
-      onBytes(part.value.length);
-    }
-    return new Blob(chunks);
-  } catch (error) {
-    throw error instanceof Trouble ? error : new Trouble("cut");
-  } finally {
-    clearTimeout(timer);
-  }
+export async function fetchWhole(address, cache) {
+  const response = await fetch(address, { cache }).catch(() => null);
+  const blob = response?.ok && (await response.blob().catch(() => null));
+  if (!blob) throw new Trouble(response?.status === 404 ? "replaced" : "cut");
+  return blob;
 }
 
-// Gives a Map from path to bytes. Gzip's checksum catches a pack that is short or damaged.
-export async function unpack(pack) {
-  const stream = pack.stream().pipeThrough(new DecompressionStream("gzip"));
-  const tar = await new Response(stream).arrayBuffer().catch(() => Promise.reject(new Trouble("cut")));
+let unzipper; // its script, kept here in case the network goes
+
+// `source` has an `address` or a `pack`. Gives the pack, and its files as a Map from path to bytes.
+export async function unpack(source, onBytes) {
+  unzipper ??= URL.createObjectURL(await fetchWhole(new URL("unzip.js", import.meta.url), "force-cache"));
+  const worker = new Worker(unzipper);
+  const { pack, tar, reason } = await new Promise((resolve) => {
+    worker.onmessage = ({ data }) => ("bytes" in data ? onBytes(data.bytes) : resolve(data));
+    worker.onerror = () => resolve({ reason: "cut" });
+    worker.postMessage(source);
+  });
+  worker.terminate();
+  if (reason) throw new Trouble(reason);
+  return { pack, files: untar(tar) };
+}
+
+// Gives their memory back now, where the browser can.
+export function free(files) {
+  files.values().next().value?.buffer.transfer?.(0);
+}
+
+function untar(tar) {
   const text = (start, length) => new TextDecoder().decode(new Uint8Array(tar, start, length)).split("\0")[0];
   const files = new Map();
   // Each file has a header of 512 bytes, and is padded to such blocks. A long name comes as a file of kind L.

@@ -1,5 +1,5 @@
 // What stays in this browser: the site's own files, and what the visitor has made.
-import { Trouble, download, unpack } from "./packs.js";
+import { Trouble, fetchWhole, unpack } from "./packs.js";
 
 const home = new URL("..", import.meta.url).href;
 const NAME = `seqlab ${home}`; // several sites may share one origin
@@ -8,6 +8,7 @@ const KEPT_JOBS = 4; // of each kind
 export class Files {
   // There is none without https, or where a frame is denied storage.
   cache = (async () => caches.open(NAME))().catch(() => null);
+  unsaved = new Map(); // packs that it could not take, for a model may be wanted again
 
   constructor(files, onFull) {
     Object.assign(this, files, { onFull });
@@ -24,12 +25,15 @@ export class Files {
   }
 
   async open({ path }, onBytes) {
-    const files = await (await this.saved(path))?.blob().then(unpack).catch(() => null);
-    if (files) return files;
-    const pack = await download(home + path, onBytes);
-    const fresh = await unpack(pack);
+    try {
+      const saved = await this.saved(path);
+      if (saved) return (await unpack({ pack: await saved.blob() })).files;
+    } catch {} // it is damaged, and the download will replace it
+    const cache = (await this.cache) ? "no-store" : "default"; // the browser need not keep a second copy
+    const { pack, files } = await unpack({ address: home + path, cache, pack: this.unsaved.get(path) }, onBytes);
     await this.save(path, pack);
-    return fresh;
+    if (!(await this.saved(path))) this.unsaved.set(path, pack);
+    return files;
   }
 
   async save(path, blob) {
@@ -44,9 +48,9 @@ export class Files {
   async savePage() {
     if (!(await this.cache) || (await this.isPageSaved())) return;
     for (const path of this.page) {
-      if (!(await this.saved(path))) await this.save(path, await fetchWhole(path, "force-cache"));
+      if (!(await this.saved(path))) await this.save(path, await fetchWhole(home + path, "force-cache"));
     }
-    const page = await fetchWhole("index.html", "no-cache");
+    const page = await fetchWhole(`${home}index.html`, "no-cache");
     if (!(await page.text()).includes(this.version)) throw new Trouble("replaced");
     const needed = [...Object.values(this.packs), ...this.page.map((path) => ({ path }))];
     if ((await this.missing(needed)).length) return;
@@ -75,13 +79,6 @@ export class Files {
 }
 
 export const sizeOf = (packs) => packs.reduce((sum, { bytes }) => sum + bytes, 0);
-
-async function fetchWhole(path, cache) {
-  const response = await fetch(home + path, { cache }).catch(() => null);
-  const blob = response?.ok && (await response.blob().catch(() => null));
-  if (!blob) throw new Trouble(response?.status === 404 ? "replaced" : "cut");
-  return blob;
-}
 
 // Jobs go to IndexedDB, which needs no https, and which no new export empties.
 function withJobs(mode, use) {

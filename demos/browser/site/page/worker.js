@@ -1,5 +1,5 @@
 // Runs Python, away from the page, so that typing never waits for it. See demos/browser/host.py.
-import { Trouble } from "./packs.js";
+import { Trouble, free } from "./packs.js";
 import createPyodideModule from "./pyodide.asm.js";
 import { loadPyodide } from "./pyodide.js";
 import { Files, forgetJob, keepJob, recallJob, sizeOf } from "./store.js";
@@ -29,7 +29,7 @@ const orders = {
     try {
       await withProgress("everything", files.everyPack, async (onBytes) => {
         for (const pack of await files.missing(files.everyPack)) {
-          if (!isFull) await files.open(pack, onBytes);
+          if (!isFull) free(await files.open(pack, onBytes));
         }
       });
       await files.savePage();
@@ -69,7 +69,7 @@ async function startPython() {
     },
     env: { PYTHONPATH: "/seqlab" },
   });
-  [python, packages, code].forEach((pack) => pack.clear());
+  free(python);
   self.fetch = realFetch;
   pyodide._api.on_fatal = stop;
   pyodide.pyimport("core.engines.runtime").collect_garbage_less();
@@ -106,11 +106,13 @@ async function withProgress(what, packs, work, name) {
 }
 
 const onTheirWay = new Map(); // two calls may want the same model
+const arrived = new Map();
 
 async function fetchModel(name) {
   const pack = files.models[name];
   try {
-    place(pyodide.FS, await withProgress("model", [pack], (onBytes) => files.open(pack, onBytes), name), "/seqlab");
+    arrived.set(name, await withProgress("model", [pack], (onBytes) => files.open(pack, onBytes), name));
+    place(pyodide.FS, arrived.get(name), "/seqlab");
     files.status().then((status) => tell("onSaved", status));
     return "";
   } catch ({ reason = "cut" }) {
@@ -124,11 +126,17 @@ async function fetchModel(name) {
 const unlock = {};
 const withLock = (handle, work) => navigator.locks?.request(`seqlab ${handle}`, work).catch(() => {});
 
-// `Browser` in host.py says what each of these does.
+// `Browser` in bridge.py says what each of these does.
 const browser = {
   fetch_model(name) {
     if (!onTheirWay.has(name)) onTheirWay.set(name, fetchModel(name));
     return onTheirWay.get(name);
+  },
+  drop_model(name) {
+    if (!arrived.has(name)) return;
+    for (const path of arrived.get(name).keys()) pyodide.FS.unlink(`/seqlab/${path}`);
+    free(arrived.get(name));
+    arrived.delete(name);
   },
   mark_running(handle, isRunning) {
     if (!isRunning) return unlock[handle]();
