@@ -37,6 +37,10 @@ def test_a_hyphen_at_the_margin_goes_unless_it_belongs_to_the_word(cut, whole):
     )
 
 
+def test_halves_that_look_english_mean_nothing_in_another_language():
+    assert unwrap_words("Le pro-\njet est peut-\nêtre bon.", "fr") == "Le projet est peut-être bon."
+
+
 def test_the_texts_own_spelling_wins():
     assert unwrap_words("An e-mail came, and then one more e-\nmail.").endswith("e-mail.")
 

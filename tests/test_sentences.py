@@ -77,6 +77,7 @@ def test_each_language_has_its_own_abbreviations_and_dates(language, marked):
         "a bucket that i bought|\nat the market last week",
         "rain on the roof|\nrain in my shoes|\n\nsun on the hill|\nsun in my eyes",
         "3/2/24, 9:05 PM - Ann: Hi. Are you up?|\n3/2/24, 9:06 PM - Bo: yes,|\n[21:07] Ann: good",
+        "Gates were added to the net-\nwork by later authors, and\nthey keep the state from",
         "Ann: We met at the\nstation at noon.|\nBo: so we did,|\nAnn: and it rained.",
     ],
 )
@@ -89,6 +90,10 @@ def test_lines(marked):
     [
         '배송이 빨라요.|좋아요!| "뭐해?"라고 했다.',
         "나는\n간다",
+        "우리는 지난 주말에 바다가 잘 보이는 작고 조용한\n마을에 다녀왔습니다.",
+        "우리는 지난 주말에 바다가 보이는 마을에 다녀왔어요|\n다음에 또 갈 거예요.",
+        "바닷가 여행 안내|\n우리는 지난 주말에 바다가 보이는 마을에 다녀왔다.",
+        "□ 계획을 세웠다.|\n ㅇ 지원을 늘리고,|\n ① 시설은|\n※ 내년에 고친다.",
         "눈이 와요| 길이 막혀요| 주말에 영화를 봐요| 같이 가요.| 정말 좋아요.",
         "동네 맛집(?) 에 갔다.| 또 가고 싶어요 여기는!| 값도 싸요(점심은 더 싸요! 정말요)",
         "방이 넓었어요| 그런데 밤에 너무 추웠어요ㅠㅠ| 조식은 맛있네요~| 또 올게요",
@@ -126,6 +131,9 @@ def test_splitting_loses_and_repeats_nothing(language, text):
 def test_wording_leaves_out_footnotes_and_stamps():
     assert wording("It fell [3] down,[a] then.[citation needed]") == "It fell down, then."
     assert wording("2024. 1. 9. 오전 8:01, 하늘 : 안녕") == "안녕"
+    assert wording("2024년 1월 9일 오전 8:01, J.Kim : 안녕") == "안녕"
+    assert wording("--------- 2024년 1월 9일 화요일 ---------") == "202419"
+    assert wording("Summer Games 2024") == "Summer Games 2024"
     assert wording("He [the king] left at 9:30.") == "He [the king] left at 9:30."
 
 
@@ -183,6 +191,11 @@ def test_every_language_is_found_and_has_a_stop_list(language):
 
 def test_a_text_with_no_clue_is_english():
     assert {find_language(text) for text in ("Tea. Dog.", "Café menu", "123", "")} == {"english"}
+
+
+def test_english_words_outvote_a_few_foreign_stop_words():
+    assert find_language("Men die in Los Angeles fire, police say") == "english"
+    assert find_language("Me gusta el café.") == "spanish"
 
 
 def test_korean_is_counted_among_the_words_with_letters():

@@ -122,7 +122,7 @@ def _language(text: str, asked: str) -> str:
 
 def _sentences(text: str, code: str, after_quote: bool) -> tuple[list[str], list[bool]]:
     """Each sentence on one line, and whether it begins a paragraph."""
-    text = unwrap_words(text)
+    text = unwrap_words(text, code)
     spans = [
         span
         for span in split_unwrapped(text, code, after_quote)

@@ -13,9 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.text.korean_ends import STEP
+from core.text.languages import english_words, stop_words
 from core.text.lines import unwrap
 
-ENGLISH_WORDS = Path(__file__).with_name("lists") / "english_words.txt"
 KOREAN_WEIGHTS = Path(__file__).with_name("korean_cuts.npy")
 SLOTS = 2**18
 WORD, HANGUL_WORD = re.compile(r"[^\W_]+"), re.compile("[가-힣]+")
@@ -31,26 +31,27 @@ FEWEST_CUTS = 0.25  # of the breaks; a page that cuts words at all does so at mo
 Gap = tuple[int, int]  # the start and end of some characters that are to go
 
 
-def unwrap_words(text: str) -> str:
+def unwrap_words(text: str, language: str = "en") -> str:
     """The text with each paragraph on one line, and each word whole."""
     unwrapped = unwrap(text)
     gaps = [found.span() for found in BEFORE_MARK.finditer(text)]
-    gaps = sorted([*gaps, *_hyphens(text, unwrapped), *_korean_cuts(text, unwrapped)])
+    gaps = sorted([*gaps, *_hyphens(text, unwrapped, language), *_korean_cuts(text, unwrapped)])
     starts, ends = [0, *(end for _, end in gaps)], [*(start for start, _ in gaps), len(text)]
     return "".join(unwrapped[start:end] for start, end in zip(starts, ends, strict=True))
 
 
-def _hyphens(text: str, unwrapped: str) -> Iterator[Gap]:
+def _hyphens(text: str, unwrapped: str, language: str) -> Iterator[Gap]:
     """`tem- perature` loses its hyphen, and `well- kept` only its space."""
     own_words = functools.cache(lambda: set(re.findall(r"\w+(?:-\w+)*", text.lower())))
     for found in HYPHEN.finditer(unwrapped):
+        known = english_words() if language in ("en", "ko") else stop_words(language)
         left, right = _word_before(WORD, text, found.start()), found[2]
         whole, compound = (left + right).lower(), f"{left}-{right}".lower()
-        is_one_word = whole in own_words() or whole in _english_words()
+        is_one_word = whole in own_words() or whole in known
         if is_one_word and compound not in own_words():
             yield found.span()
         elif "\n" in text[found.start() : found.end()] and right not in CONJUNCTIONS:
-            is_pair = {left.lower(), right.lower()} <= _english_words() or compound in own_words()
+            is_pair = {left.lower(), right.lower()} <= known or compound in own_words()
             starts_anew = not whole.isalpha() or (right[0].isupper() and not left.isupper())
             yield found.span(1) if is_pair or starts_anew else found.span()
 
@@ -84,11 +85,6 @@ def slots(left: str, right: str) -> list[int]:
 
 def _word_before(word: re.Pattern[str], text: str, end: int) -> str:
     return str(word.findall(text, max(0, end - LONGEST_WORD), end)[-1])
-
-
-@functools.cache
-def _english_words() -> frozenset[str]:
-    return frozenset(ENGLISH_WORDS.read_text("utf-8").split())
 
 
 @functools.cache

@@ -13,14 +13,15 @@ LANGUAGES = {
     "spanish": "es", "swedish": "sv",
 }  # fmt: skip
 LISTS = Path(__file__).parent / "lists"
+ENGLISH_WORDS = LISTS / "english_words.txt"
 LETTER = re.compile(r"[^\W\d_]")
 WORD = re.compile(r"[^\W\d_]+")
 HANGUL = re.compile("[가-힣ㄱ-ㅣ]")
 KOREAN_SHARE = 0.15  # of words. K-pop and manuals are full of English, which Korean tools read too
 SAMPLE_CHARACTERS = 6_000
-# A name or a loan word can be another language's stop word, so English has a head start.
-ENGLISH_FAVOUR = 1.2
-DOUBT, DOUBT_SHARE = 1.0, 0.02  # votes, and more for each distinct word
+# A name or a loan word can be another language's stop word, so English has a head start,
+# and its other words have small votes too.
+ENGLISH_FAVOUR, DOUBT, ENGLISH_WORD = 1.2, 0.5, 0.3
 OWN_LETTERS = {
     "arabic": "المنيوهرتب", "danish": "æøå", "finnish": "äö", "french": "àâçèéêîôùûœ",
     "german": "äöüß", "hungarian": "áéíóöőúüű", "italian": "àèìòù", "norwegian": "æøå",
@@ -56,7 +57,9 @@ def find_language(text: str) -> str:
             users = [name for name in OWN_LETTERS if set(word) & set(OWN_LETTERS[name])]
         for name in users:  # a word that few languages have says more
             votes[name] += len(users) ** -0.5
-    votes["english"] = ENGLISH_FAVOUR * votes["english"] + DOUBT + DOUBT_SHARE * len(words)
+        if "english" not in users and len(word) > 2 and word in english_words():
+            votes["english"] += ENGLISH_WORD
+    votes["english"] = ENGLISH_FAVOUR * votes["english"] + DOUBT
     return max(votes, key=votes.__getitem__)
 
 
@@ -69,6 +72,11 @@ def stop_words(code: str) -> frozenset[str]:
     import stopwordsiso
 
     return frozenset(stopwordsiso.stopwords(code))
+
+
+@functools.cache
+def english_words() -> frozenset[str]:
+    return frozenset(ENGLISH_WORDS.read_text("utf-8").split())
 
 
 def summa_stop_words(code: str) -> frozenset[str]:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from core.text.korean_ends import korean_ends
-from core.text.lines import LIST_ITEM, MESSAGE, unwrap
+from core.text.lines import DAY_LINE, LIST_ITEM, MESSAGE, unwrap
 from core.text.stops import FOOTNOTE, marked_ends
 
 FOOTNOTES = re.compile(rf"""(?<=[.!?,;"')]){FOOTNOTE}+| ?\[\d[\d, –-]*\]""")
@@ -49,6 +49,8 @@ def split_unwrapped(text: str, language: str, after_quote: bool) -> list[Span]:
 
 def wording(sentence: str) -> str:
     """What a sentence says, without its footnote marks or a message's time and sender."""
+    if DAY_LINE.fullmatch(sentence):  # says nothing, but is no copy of another day
+        return re.sub(r"\D", "", sentence) or sentence
     if stamp := MESSAGE.match(sentence):
         sentence = sentence[stamp.end() :]
     bare = FOOTNOTES.sub("", sentence) if FOOTNOTE_START.search(sentence) else sentence

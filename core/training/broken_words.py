@@ -14,8 +14,9 @@ from pathlib import Path
 import numpy as np
 
 from core.files.tables import read_columns
-from core.text.broken_words import ENGLISH_WORDS, HANGUL_WORD, KOREAN_WEIGHTS, SLOTS, slots
+from core.text.broken_words import HANGUL_WORD, KOREAN_WEIGHTS, SLOTS, slots
 from core.text.cleaning import normalize
+from core.text.languages import ENGLISH_WORDS
 from core.training.corpus import is_blocked
 from core.training.sentence_ends import FILES, logistic_regression
 
