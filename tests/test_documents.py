@@ -35,6 +35,7 @@ def paragraphs(path):
         ("It isn’t hot.", "cp1252"),
         ("A café for £5", "cp1252"),
         ("똠양꿍", "cp949"),
+        ("Вечером мы пили горячий чай на кухне.", "cp1251"),
         ("비가 온다", "cp949"),
         ("비가 온다", "utf-16"),
         ("tea 차", "utf-16-le"),
@@ -128,6 +129,32 @@ def test_an_article_in_parts_is_whole_and_the_boxes_beside_it_are_not_in_it(
     assert paragraphs(saved("a.html", page)) == halves[0] + halves[1]
 
 
+@pytest.mark.parametrize("wrapper", ["main", "div", "body"])
+@pytest.mark.parametrize("count", [1, 4], ids=["short", "long"])
+def test_articles_side_by_side_are_all_read(saved, either_host, wrapper, count):
+    halves = STORY[:count], STORY[-count:]
+    articles = "".join(f"<article><p>{'<p>'.join(half)}</article>" for half in halves)
+    page = f"<{wrapper}>{articles}</{wrapper}>"
+    assert paragraphs(saved("a.html", page)) == halves[0] + halves[1]
+
+
+def test_a_teaser_is_left_out_and_a_bare_paragraph_is_not(saved, either_host):
+    teaser = '<article><h3><a href="/2">Cats</a></h3><p>They sleep for most of the day.</article>'
+    story = f"<div>{STORY[0]}</div><p>{'</p><p>'.join(STORY[1:-1])}</p><div>{STORY[-1]}</div>"
+    assert paragraphs(saved("a.html", f"{teaser}<article>{story}</article>{teaser}")) == STORY
+
+
+def test_a_section_named_after_its_heading_is_no_side_box(saved, either_host):
+    page = '<p>We rank.</p><section id="related-work"><h2>2 Related Work</h2><p>Luhn did.</section>'
+    assert paragraphs(saved("a.html", page)) == ["We rank.", "2 Related Work", "Luhn did."]
+
+
+@pytest.mark.parametrize("opening", ["%PDF-1.4", r"{\rtf1\ansi", "From: <Saved by Blink>"])
+def test_a_format_that_only_looks_like_text_is_refused(saved, opening):
+    with pytest.raises(Refusal, match="not plain text"):
+        read_document(saved("a", f"{opening}\nTea is hot."))
+
+
 def test_an_open_dialog_does_not_hide_the_page_behind_it(saved, either_host):
     page = '<div aria-hidden="true"><main>Tea is hot.</main></div><div role="dialog">Agree?</div>'
     assert paragraphs(saved("a.htm", page)) == ["Tea is hot."]
@@ -198,6 +225,21 @@ def test_subtitles_give_the_speech(saved, name, content):
     assert list(read_lines(saved(name, content))) == ["The kettle holds", "2 litres & more."]
 
 
+@pytest.mark.parametrize(
+    "cue", ["0:0{n}\n{said}\n", "0:00:0{n}.000,0:00:0{n}.900\n{said}\n\n"], ids=["copied", "sbv"]
+)
+def test_a_transcript_loses_its_times_and_nothing_else(cue):
+    lines = ["We read x[0] in", "2024", "and then stop."]
+    text = "".join(cue.format(n=n, said=said) for n, said in enumerate(lines))
+    assert prose_of(text) == prose_of(text.replace("\n", "\r\n")) == " ".join(lines)
+
+
+def test_a_speaker_is_named_once_for_each_turn():
+    lines = ["Ann Lee: The kettle", "Ann Lee: is hot.", "Bo: Good."]
+    cues = "".join(f"00:0{n}.000 --> 00:0{n}.900\n{said}\n\n" for n, said in enumerate(lines))
+    assert prose_of(cues) == "Ann Lee: The kettle is hot. Bo: Good."
+
+
 def test_captions_with_no_stops_stay_apart():
     cues = "".join(f"00:0{n}.000 --> 00:0{n}.900\npour cup {n}\n\n" for n in range(2))
     assert prose_of(cues) == "pour cup 0\n\npour cup 1"
@@ -208,6 +250,15 @@ def test_captions_with_no_stops_stay_apart():
     [
         *("[Chorus]", "[Verse 2: Ann & Bo]", "[Guitar solo]", "(Pre-Chorus)", "Chorus:", "VERSE 1"),
         *("[후렴]", "(간주)", "1절", "<후렴 반복>", "(x2)", "[ar:가수]", "[01:02.03]", "{Bridge}"),
+        *(
+            "*반복",
+            "(Rap)",
+            "-후렴-",
+            "(*) Repeat",
+            "작사 : 하늘",
+            "작사/작곡: 나무",
+            "Lyrics by: Ann",
+        ),
     ],
 )
 def test_a_tag_is_left_out_and_named(tag):

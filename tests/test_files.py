@@ -322,3 +322,9 @@ def test_a_damaged_workbook_is_called_so(tmp_path, part, old, new):
     path = edited(workbook(tmp_path, One=[["text"], ["Tea."]]), part, old, new)
     with pytest.raises(Refusal, match="damaged"):
         read_inputs("summarize", path)
+
+
+@pytest.mark.parametrize("name", ["document", "리뷰"])
+def test_the_translator_knows_a_table_of_reviews(tmp_path, name):
+    (path := tmp_path / "ratings.txt").write_text(f"id\t{name}\n1\t좋아요\n", "utf-8")
+    assert read_inputs("translate", path).columns() == {"text": ["좋아요"]}

@@ -9,7 +9,7 @@ from core.files.lyrics import read_lyrics
 from core.files.reading import WEB_SUFFIXES, stream_lines, suffix_of
 from core.files.subtitles import is_subtitles, read_cues, read_speech
 
-MARKDOWN, SUBTITLES, LYRICS = {".md", ".markdown"}, {".srt", ".vtt"}, {".lrc"}
+MARKDOWN, SUBTITLES, LYRICS = {".md", ".markdown"}, {".srt", ".vtt", ".sbv"}, {".lrc"}
 DOCUMENT_SUFFIXES = {".txt", *MARKDOWN, *WEB_SUFFIXES, *SUBTITLES, *LYRICS}
 FILE_CHARACTERS = 30_000_000  # with its markup
 # Settings in YAML or TOML. Prose between two rules does not open with `name:` or `name =`.

@@ -11,11 +11,12 @@ from core.files.tables import TABLE_SUFFIXES, is_table, read_table
 ACCEPTED_SUFFIXES = sorted({*DOCUMENT_SUFFIXES, *TABLE_SUFFIXES, ".gz"})
 REVIEWS = ("reviewText", "review", "review_body", "리뷰", "후기")
 ANY_TEXT = ("text", "텍스트", "내용", "본문")
-LAST_RESORT = ("content", "body", "comment", "message", "sentence", "댓글", "문장")
+LAST_RESORT = ("content", "body", "comment", "message", "sentence", "document", "댓글", "문장")
+OTHER_TEXT = (*LAST_RESORT, *REVIEWS)
 USUAL_COLUMNS = {
     "summarize": ("Text", *REVIEWS, *ANY_TEXT[1:], *LAST_RESORT),
-    "translate": ("ko", "korean", "kor", "한국어", "한글", "원문", "문장", *ANY_TEXT, *LAST_RESORT),
-    "next": (*ANY_TEXT, "prompt", "headline", "line", "lyrics", "가사", *LAST_RESORT),
+    "translate": ("ko", "korean", "kor", "한국어", "한글", "원문", "문장", *ANY_TEXT, *OTHER_TEXT),
+    "next": (*ANY_TEXT, "prompt", "headline", "line", "lyrics", "가사", *OTHER_TEXT),
     "extract": (*ANY_TEXT, "document", "article", "body", "문서", "기사", *REVIEWS, *LAST_RESORT),
 }
 USUAL_REFERENCES = {

@@ -9,15 +9,18 @@ from core.files.notes import Note
 TIME = r"[\[<]\d{1,3}:\d\d(?:[.:,]\d{1,3}){0,2}[\]>]"  # of a line, or of one word in it
 PART = (
     r"(?:(?:repeat|final|last|pre|post)[- ]?)?"
-    r"(?:verse|chorus|refrain|hook|bridge|intro|outro|interlude|instrumental)(?: ?\d+)?"
-    r"|\d ?절|(?:후렴구?|간주|전주|후주|브릿지|코러스|인트로|아웃트로)(?: ?(?:\d|중|반복))?"
+    r"(?:verse|chorus|refrain|hook|bridge|intro|outro|interlude|instrumental|rap)(?: ?\d+)?"
+    r"|\d ?절|(?:후렴구?|간주|전주|후주|브릿지|코러스|랩|인트로|아웃트로)(?: ?(?:\d|중|반복))?"
 )
 REPEAT = r"[x×] ?\d+|\d+ ?[x×]|repeat|(?:\d ?[번회] ?)?반복"
 BRACKETED = rf"[\[(<{{] ?(?:{PART}|{REPEAT})(?: ?(?:{REPEAT})| ?[:–-][^\[\]()<>{{}}]*)? ?[\])>}}]"
+ORNAMENT = r"[-*#※~=:.() ]*"
+CREDIT = r"(?:작사|작곡|편곡|(?:lyrics|composed|arranged|written|produced) by)[/·, 가-힣]{0,8}:.*"
 # Round brackets also hold backing vocals, so they make a tag only round the name of a part.
 MARK = re.compile(rf"{TIME}|{BRACKETED}|^(?:{PART}) ?[:)]", re.IGNORECASE)
 TAG_LINE = re.compile(
-    rf"(?:\[[^\[\]]*\] ?)+|\[[a-z]+:.*\]|【[^【】]*】|[*#※ ]*(?:{PART})(?: ?(?:{REPEAT}))?[*:. ]*",
+    rf"(?:\[[^\[\]]*\] ?)+|\[[a-z]+:.*\]|【[^【】]*】"
+    rf"|{ORNAMENT}(?:(?:{PART})(?: ?(?:{REPEAT}))?|{REPEAT}){ORNAMENT}|{CREDIT}",
     re.IGNORECASE,
 )
 SHOWN = 5

@@ -6,6 +6,7 @@ import re
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -15,6 +16,8 @@ from core.errors import Refusal
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp949", "cp1252"]
 WEB_SUFFIXES = {".html", ".htm", ".xhtml"}
 DECLARED_CHARSET = re.compile(rb"<(?:meta|\?xml)\s[^<>]{0,200}(?:charset|encoding)[^<>]*>", re.I)
+OTHER_FORMATS = (b"%PDF-", b"{\\rtf", b"From: <Saved by")  # these open as text, and are not
+NOT_WESTERN = re.compile(rb"[\xc0-\xff]{5}")  # no word has so many accents in a row
 CHUNK_BYTES, SAMPLE_BYTES = 2**20, 2**16
 LINE_CHARACTERS = 16_000_000  # room for the longest text that any task takes
 
@@ -65,7 +68,9 @@ def lines_of(text: str) -> list[str]:
 
 
 def _encoding(stream: BinaryIO, name: str, is_web_page: bool = False) -> str:
-    declared = DECLARED_CHARSET.search(stream.read(CHUNK_BYTES)) if is_web_page else None
+    if (start := stream.read(CHUNK_BYTES)).startswith(OTHER_FORMATS):
+        raise _not_text(name)
+    declared = DECLARED_CHARSET.search(start) if is_web_page else None
     stream.seek(0)
     if not (sample := _sample(stream)):
         return "ascii"
@@ -73,12 +78,10 @@ def _encoding(stream: BinaryIO, name: str, is_web_page: bool = False) -> str:
 
     if declared and b"\0" not in sample and not sample.startswith(b"\xef\xbb\xbf"):
         sample = declared[0] + sample
-    found = chardet.detect(
-        sample,
-        max_bytes=len(sample),
-        include_encodings=None if declared else ENCODINGS,
-        prefer_superset=True,
-    )
+    detect = partial(chardet.detect, sample, max_bytes=len(sample), prefer_superset=True)
+    found = detect(include_encodings=None if declared else ENCODINGS)
+    if found["encoding"] == "Windows-1252" and NOT_WESTERN.search(sample):
+        found = detect()
     if found["encoding"] is None:
         raise _not_text(name)
     return found["encoding"]

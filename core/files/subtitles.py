@@ -1,27 +1,34 @@
-"""The speech in SubRip (.srt) and WebVTT (.vtt) subtitles."""
+"""The speech in subtitles (.srt, .vtt, .sbv), and in a transcript copied from a video's page."""
 
 import html
 import re
 
 TIME = r"(?:\d+:)?\d\d?:\d\d(?:[.,]\d{1,3})?"
-TIMING = rf"^ *{TIME} *--> *{TIME}.*"
+TIMING = rf"^ *{TIME}(?: *--> *{TIME}.*|,{TIME}\r?$)"
+TIME_LINE = re.compile(rf"^ *{TIME} *\r?$", re.MULTILINE)
 OPENING = re.compile(rf"\A\s*(?:WEBVTT\b|(?:\d+ *\r?\n)?{TIMING})", re.MULTILINE)
 CUE_START = re.compile(rf"(?:^\d+ *\n)?{TIMING}\n?", re.MULTILINE)
 STYLE = re.compile(r"<rt>[^<]*|</?[A-Za-z\d][^<>]*>|\{\\[^{}]*\}")  # <i>, <v Ann>, {\an8}
-NOT_SPEECH = re.compile(r"\[[^\[\]]*\]|^\([^()]*\)$|[♪♫]|^(?:-(?!\d)|>>)")  # sounds and turns
+NOT_SPEECH = re.compile(r"(?<!\w)\[[^\[\]]*\]|^\([^()]*\)$|[♪♫]|^(?:-(?!\d)|>>)")  # sounds, turns
+SPEAKER = re.compile(r"(?:[^\s:]+ ){0,3}[^\s:]+: ")
 SENTENCE_END = re.compile(r"[.!?。…](?!\w)")
 CUES_A_SENTENCE = 6  # with more, the captions were written without stops
+FEWEST_TIMES, LINES_A_TIME = 3, 4  # for a text to be taken for a transcript
 
 
 def is_subtitles(text: str) -> bool:
-    return OPENING.match(text) is not None
+    if OPENING.match(text):
+        return True
+    times = len(TIME_LINE.findall(text))
+    return times >= FEWEST_TIMES and times * LINES_A_TIME > text.count("\n")
 
 
 def read_cues(text: str) -> list[str]:
     """What is said in each cue, on one line."""
-    cues, shown = [], list[str]()
-    for block in CUE_START.split(text.replace("\r\n", "\n"))[1:]:
-        body = block.split("\n\n")[0]  # a comment or the next cue's name may follow
+    text, cues, shown = text.replace("\r\n", "\n"), [], list[str]()
+    # After a cue's blank line may come a comment, or the next cue's name.
+    bodies = [block.split("\n\n")[0] for block in CUE_START.split(text)[1:]]
+    for body in bodies if bodies or OPENING.match(text) else TIME_LINE.split(text):
         lines = [html.unescape(STYLE.sub("", line)).strip() for line in body.split("\n")]
         lines = [said for line in lines if (said := " ".join(NOT_SPEECH.sub("", line).split()))]
         # Automatic captions roll up: each cue opens with the last line of the one before.
@@ -33,6 +40,10 @@ def read_cues(text: str) -> list[str]:
 
 def read_speech(text: str) -> str:
     """Sentences run on from cue to cue. Where there are no stops, each cue stands alone."""
-    cues = read_cues(text)
+    cues, speaker = read_cues(text), None
+    for index, cue in enumerate(cues):  # a meeting's captions name the speaker in every cue
+        if (named := SPEAKER.match(cue)) and named[0] == speaker:
+            cues[index] = cue[named.end() :]
+        speaker = named[0] if named else None
     stops = sum(len(SENTENCE_END.findall(cue)) for cue in cues)
     return (" " if stops * CUES_A_SENTENCE >= len(cues) else "\n\n").join(cues)

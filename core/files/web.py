@@ -22,7 +22,8 @@ SHOWING_STYLE = re.compile(r"display\s*:\s*+(?!none)|visibility\s*:\s*visible", 
 # Classes and ids.
 HIDING_NAMES = {"hidden", "d-none", "sr-only", "visually-hidden", "screen-reader-text"}
 NOTICE_NAME = re.compile(
-    r"cookies?|.*(?:cookies?[-_]*(?:banner|notice|bar|law|popup|message)|consent|gdpr).*", re.I
+    r"cookies?|copyright|.*(?:cookies?[-_]*(?:banner|notice|bar|law|popup|message)|consent|gdpr).*",
+    re.IGNORECASE,
 )
 SIDE_NAME = re.compile(  # trafilatura knows many more, and when not to trust them
     r"(?:.*[-_])?(?:ads?|advert\w*|breadcrumbs?|comments?|footer|menu|newsletter|promo|related"
@@ -30,6 +31,9 @@ SIDE_NAME = re.compile(  # trafilatura knows many more, and when not to trust th
     re.IGNORECASE,
 )
 BODY_NAME = re.compile(r"(?:article|story|post|entry)[-_]*(?:body|content|text)", re.IGNORECASE)
+LAST_STOP = re.compile(r"""[.!?]["'”’)]*\s*$""")
+LINKED_HEADING = ":is(h1, h2, h3, h4) a[href], a[href] :is(h1, h2, h3, h4)"
+TEASER_SHARE = 0.3  # of the longest <article>
 SHORT_PAGE = 500  # characters. Finding so few, trafilatura would add whatever else there is.
 
 
@@ -39,9 +43,12 @@ def read_web_page(html: str) -> str:
     with warnings.catch_warnings(action="ignore"):  # that XHTML looks like XML
         page = BeautifulSoup(html, "lxml" if has_trafilatura else "html.parser")
     drop_unseen(page)
+    _drop_anchors(page)
     holders = _holders(page)
     _drop(page, lambda tag: _is_furniture(tag, holders))
     _join_parts(page)
+    _join_articles(page)
+    _mark_paragraphs(page)
     whole, sizes = str(page), _sizes(page)
     most = max(SHORT_PAGE, sizes[id(page)] // 2)
     _drop(page, lambda tag: _is_beside_the_article(tag, holders, sizes, most))
@@ -137,6 +144,15 @@ def _is_furniture(tag: Tag, holders: set[int]) -> bool:
     )
 
 
+def _drop_anchors(page: Tag) -> None:
+    """An id that is made from a heading, as `related-work` is, says nothing of the layout."""
+    for heading in page.find_all(["h1", "h2", "h3", "h4"]):
+        words = re.findall(r"[^\W\d_]+", heading.get_text().lower())
+        for tag in (heading, heading.parent or heading):
+            if len(words) > 1 and re.split("[-_]", str(tag.get("id")).lower()) == words:
+                del tag["id"]
+
+
 def _join_parts(page: Tag) -> None:
     """Of an article that is cut in parts, to make room for adverts, trafilatura takes the first."""
     firsts: dict[tuple[int, str], Tag] = {}
@@ -145,6 +161,34 @@ def _join_parts(page: Tag) -> None:
         if first is not part and part.name in ("div", "section"):
             first.append(part)
             part.attrs = {}
+
+
+def _join_articles(page: Tag) -> None:
+    """So it does of articles side by side. Short ones with a link for a heading are teasers."""
+    sizes, articles = _sizes(page), _outer_articles(page)
+    least = TEASER_SHARE * max((sizes[id(tag)] for tag in articles), default=0)
+    teasers = {
+        id(tag) for tag in articles if sizes[id(tag)] < least and tag.select_one(LINKED_HEADING)
+    }
+    _drop(page, lambda tag: id(tag) in teasers)
+    siblings = Counter(id(tag.parent) for tag in articles if id(tag) not in teasers)
+    for tag in articles:
+        if tag.parent and siblings[id(tag.parent)] > 1:
+            tag.name, tag.attrs = "div", {}
+            if tag.parent.name in ("div", "section"):
+                tag.parent.name = "article"
+
+
+def _outer_articles(root: Tag) -> list[Tag]:
+    return [tag for tag in root.find_all("article") if not tag.find_parent("article")]
+
+
+def _mark_paragraphs(page: Tag) -> None:
+    """trafilatura passes over a <div> of bare prose that stands among paragraphs."""
+    parents = {id(paragraph.parent) for paragraph in page.find_all("p")}
+    for tag in page.find_all("div"):
+        if id(tag.parent) in parents and not tag.find(BLOCKS) and LAST_STOP.search(tag.text):
+            tag.name = "p"
 
 
 def _is_beside_the_article(tag: Tag, holders: set[int], sizes: Counter[int], most: int) -> bool:
@@ -185,7 +229,7 @@ def _marked_article(page: Tag, sizes: Counter[int]) -> Tag:
     """The <main>, and in it the <article> that is far longer than the others."""
     main = page.find("main") or page.find(role="main")
     main = main if main and sizes[id(main)] else page
-    articles = [tag for tag in main.find_all("article") if not tag.find_parent("article")]
+    articles = _outer_articles(main)
     lengths = [sizes[id(tag)] for tag in articles]
     if lengths and max(lengths) > max(0.7 * sum(lengths), 0.2 * sizes[id(main)]):
         return articles[lengths.index(max(lengths))]
