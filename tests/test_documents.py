@@ -234,6 +234,11 @@ def test_a_transcript_loses_its_times_and_nothing_else(cue):
     assert prose_of(text) == prose_of(text.replace("\n", "\r\n")) == " ".join(lines)
 
 
+def test_what_is_said_twice_is_kept_twice(saved):
+    cues = "".join(f"{n}\n00:00:0{n},000 --> 00:00:0{n},900\nNo.\n\n" for n in range(2))
+    assert list(read_lines(saved("a.srt", cues))) == ["No.", "No."]
+
+
 def test_a_speaker_is_named_once_for_each_turn():
     lines = ["Ann Lee: The kettle", "Ann Lee: is hot.", "Bo: Good."]
     cues = "".join(f"00:0{n}.000 --> 00:0{n}.900\n{said}\n\n" for n, said in enumerate(lines))

@@ -41,6 +41,7 @@ def splits_as_marked(marked, language="en"):
         "Pi is 3.14, says ASP.NET at tea.com and https://tea.org/a.Html today.| It rained.",
         "It rained.|" + " " * 60 + "It stopped.| " + "=" * 60 + " It rained again.",
         "It was built in 1900.[1]| It fell.[2][note 3]| It rose.[citation needed]| It stands.¹²",
+        "It fell. [citation needed]| It rose.| [he] said so.",
         "It fell. [4]| It rose.12| It stands.| [5] shows why.",
     ],
 )

@@ -2,6 +2,7 @@
 
 import html
 import re
+from itertools import pairwise
 
 TIME = r"(?:\d+:)?\d\d?:\d\d(?:[.,]\d{1,3})?"
 TIMING = rf"^ *{TIME}(?: *--> *{TIME}.*|,{TIME}\r?$)"
@@ -25,17 +26,17 @@ def is_subtitles(text: str) -> bool:
 
 def read_cues(text: str) -> list[str]:
     """What is said in each cue, on one line."""
-    text, cues, shown = text.replace("\r\n", "\n"), [], list[str]()
+    text = text.replace("\r\n", "\n")
     # After a cue's blank line may come a comment, or the next cue's name.
     bodies = [block.split("\n\n")[0] for block in CUE_START.split(text)[1:]]
-    for body in bodies if bodies or OPENING.match(text) else TIME_LINE.split(text):
-        lines = [html.unescape(STYLE.sub("", line)).strip() for line in body.split("\n")]
-        lines = [said for line in lines if (said := " ".join(NOT_SPEECH.sub("", line).split()))]
-        # Automatic captions roll up: each cue opens with the last line of the one before.
-        new, shown = lines[1:] if lines[:1] == shown[-1:] else lines, lines
-        if new:
-            cues.append(" ".join(new))
-    return cues
+    if not bodies and not OPENING.match(text):
+        bodies = TIME_LINE.split(text)
+    cues = [lines for body in bodies if (lines := _said(body))]
+    # Automatic captions roll up: each cue opens with the last line of the one before.
+    repeats = [cue[:1] == before[-1:] for before, cue in pairwise([[], *cues])]
+    if any(repeat and len(cue) > 1 for cue, repeat in zip(cues, repeats, strict=True)):
+        cues = [cue[repeat:] for cue, repeat in zip(cues, repeats, strict=True)]
+    return [" ".join(cue) for cue in cues if cue]
 
 
 def read_speech(text: str) -> str:
@@ -47,3 +48,8 @@ def read_speech(text: str) -> str:
         speaker = named[0] if named else None
     stops = sum(len(SENTENCE_END.findall(cue)) for cue in cues)
     return (" " if stops * CUES_A_SENTENCE >= len(cues) else "\n\n").join(cues)
+
+
+def _said(body: str) -> list[str]:
+    lines = (html.unescape(STYLE.sub("", line)).strip() for line in body.split("\n"))
+    return [said for line in lines if (said := " ".join(NOT_SPEECH.sub("", line).split()))]

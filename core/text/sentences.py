@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from core.text.korean_ends import korean_ends
 from core.text.lines import DAY_LINE, LIST_ITEM, MESSAGE, unwrap
-from core.text.stops import FOOTNOTE, marked_ends
+from core.text.stops import FOOTNOTE, LOOSE_NOTE, marked_ends
 
-FOOTNOTES = re.compile(rf"""(?<=[.!?,;"')]){FOOTNOTE}+| ?\[\d[\d, –-]*\]""")
+FOOTNOTES = re.compile(rf"""(?<=[.!?,;"')])(?:{FOOTNOTE}+|{LOOSE_NOTE})| ?\[\d[\d, –-]*\]""")
 FOOTNOTE_START = re.compile(r"[\[⁰¹²³⁴-⁹†‡]")
 
 

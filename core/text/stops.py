@@ -10,10 +10,12 @@ from core.text.languages import HANGUL, LISTS, stop_words
 LONGEST_WORD, LONGEST_GAP = 24, 40  # characters looked at before a mark, and after it
 # [1], [note 2] and [citation needed] on the heels of a mark, and raised numbers.
 FOOTNOTE = r"(?:\[[^\[\]\n]{1,40}\](?::\s?\d+(?:[-–]\d+)?)?|[⁰¹²³⁴-⁹†‡]+)"
+LOOSE_NOTE = r" \[[a-z][a-z ?]{0,40}\](?= [A-Z]|\n|$)"  # the same, after a space
 MARK = re.compile(
     r"(?P<mark>[.!?؟](?:[.!?؟]| [.!?](?!\w))*)"
     r"""(?P<closers>(?:["')\]」』]|_(?!\w)|[»«](?!\w| \w+[ ,])| »(?!\w))*)"""
-    rf"(?:{FOOTNOTE}| ?\[\d[\d, –-]*\](?! +[a-z])|(?<=[a-z]{{3}}\.)\d{{1,2}}(?= [A-Z]))*"
+    rf"(?:{FOOTNOTE}|{LOOSE_NOTE}"
+    rf"| ?\[\d[\d, –-]*\](?! +[a-z])|(?<=[a-z]{{3}}\.)\d{{1,2}}(?= [A-Z]))*"
     # Only looked at: what stands before the next word, and that word.
     rf"(?=(?P<gap>[ \t]*+[^\w\n]{{0,{LONGEST_GAP}}}+)_?(?P<next>\w{{0,30}}\.?))"
 )
