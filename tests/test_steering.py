@@ -110,3 +110,16 @@ def test_a_word_of_many_pieces_has_one_row_of_gates(library):
     inside = look_inside(model, words)
     assert len(words[0].ids) > 1 and inside.words == ["원숭이도", "나무에서", "떨어진다"]
     assert {len(values) for values in inside.values.values()} == {3}
+
+
+@pytest.mark.parametrize(
+    ("text", "passages"),
+    [
+        ("저는 어제 친구와 함께 학교 근처에 있는 유명한\n식당에 갔습니다.", 1),
+        ("안녕하세요\n저는 학생입니다.", 2),
+        ("사과\n바나나\n학교", 3),
+        ("비가 와요 우산이 없어요", 2),
+    ],
+)
+def test_the_translator_cuts_at_sentences_and_not_at_wrapped_lines(library, text, passages):
+    assert len(rewrite(library.load("ko-en", None), text).passages) == passages

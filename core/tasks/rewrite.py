@@ -12,6 +12,7 @@ from core.tasks.checks import check_known, check_language, checked_text, first_w
 from core.tasks.options import SummarizeOptions, TranslateOptions
 from core.tasks.passages import Plan, Source, write_passages
 from core.tasks.results import Passage, Rewriting
+from core.text.broken_words import unwrap_words
 from core.text.languages import is_korean
 from core.text.sentences import split_sentences
 from core.text.tokenizer import Word
@@ -87,7 +88,7 @@ def _read_sentences(model: Model, text: str, with_glosses: bool) -> Sequence[lis
     text = checked_text(text, limits.TRANSLATION_CHARACTERS, Phrase("a Korean sentence"))
     sentences = [
         line[start:end]
-        for line in text.splitlines()
+        for line in unwrap_words("\n".join(text.splitlines()), "ko").split("\n")
         for start, end, _ in split_sentences(line, "ko")
     ]
     if len(sentences) > (most := limits.TRANSLATION_SENTENCES):
