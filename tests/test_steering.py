@@ -123,3 +123,7 @@ def test_a_word_of_many_pieces_has_one_row_of_gates(library):
 )
 def test_the_translator_cuts_at_sentences_and_not_at_wrapped_lines(library, text, passages):
     assert len(rewrite(library.load("ko-en", None), text).passages) == passages
+
+
+def test_a_title_copies_no_part_of_an_emoji(library):
+    assert rewrite(library.load("reviews", None), "👨\u200d👩\u200d👧 tea").output.isascii()

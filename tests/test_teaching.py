@@ -168,3 +168,15 @@ def test_a_missing_teacher_is_named(seqlab, taught, tiny_gpt2, tmp_path):
 def test_without_pytorch_the_extra_is_named(seqlab, taught, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "core.training.teaching.pretrained", None)
     assert "`teacher` extra" in seqlab(*taught(PRETRAINED.format("gpt2")), tmp_path / "mine")[2]
+
+
+def test_a_lesson_can_run_on_into_a_second_line():
+    class Brief:
+        def start(self, markers):
+            return self.read(None, markers)
+
+        def read(self, rows, words):
+            return np.eye(6, dtype=np.float32)[np.where(words == 5, END, 5)]
+
+    lesson = write_lesson(Brief(), np.array([START]), lambda _: True, np.random.default_rng(0), 2)
+    assert lesson.target[lesson.target != PAD].tolist() == [START, 5, END, 5, END]

@@ -166,10 +166,7 @@ def test_a_folder_that_is_not_a_model_is_never_replaced(seqlab, song, tmp_path):
         ('extends = "ko-en"\n[network]\ncel = "gru"', "cel: Extra inputs"),
         ('extends = "ko-en"\n[network]\ndecoder = [7]', "as wide as"),
         ('extends = "ko-en"\n[source]\npipeline = "elvish"', "source.pipeline: Input should be"),
-        (
-            'extends = "lyrics-gru-taught"\n[target]\nlines_in_a_row = 2',
-            "single lines can have a teacher",
-        ),
+        ('extends = "ko-en"\n[target]\nlines_in_a_row = 2', "only a language model"),
         ("task = ", "not valid TOML"),
     ],
 )

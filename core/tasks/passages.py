@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from core.decoding.consensus import consensus
-from core.decoding.rules import Rules
+from core.decoding.rules import Rules, never
 from core.decoding.search import Hypothesis, Search, Trace, decode
 from core.decoding.steps import Tokens, column
 from core.decoding.strategies import Beam
@@ -15,6 +15,7 @@ from core.errors import Refusal
 from core.models.model import Model
 from core.tasks.explain import Spelling, explain
 from core.tasks.results import Passage, Token
+from core.text.cleaning import is_word
 from core.text.tokenizer import Word, ids_of, lend_ids
 from core.text.vocabulary import END, START, padded
 from core.verdicts.decide import Verdict, decide_verdicts
@@ -70,7 +71,11 @@ def _rules(model: Model, source: Source) -> Rules:
     most = model.spec.target.max_words
     if model.spec.task == "translate":  # it must not be cut off, and English is the wordier
         most = max(most, 2 * len(source.words))
-    return Rules(END, most, model.rules_with(source.spelling.slots), forced=source.forced)
+    lent = enumerate(source.spelling.lent, len(model.vocabulary))
+    symbols = never([token for token, word in lent if not is_word(word)])  # such as half an emoji
+    return Rules(
+        END, most, [*model.rules_with(source.spelling.slots), symbols], forced=source.forced
+    )
 
 
 def _passage(model: Model, source: Source, search: Search, plan: Plan) -> Passage:

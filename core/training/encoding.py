@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from core.text.subwords import SubwordVocabulary
 from core.text.tokenizer import Tokenizer, ids_of, lend_ids
-from core.text.vocabulary import BACKGROUND_MARKER, END, WordVocabulary
+from core.text.vocabulary import BACKGROUND_MARKER, END, START, WordVocabulary
 from core.training.augment import resplitting, vary_politeness
 from core.training.corpus import Row
 from core.training.examples import Examples
@@ -28,6 +28,8 @@ class RowEncoder:
         pairs = [self._pair(row, rng) for row in rows]
         for row, (_, target) in enumerate(pairs):
             for _, following in pairs[row + 1 : row + self.target.spec.lines_in_a_row]:
+                if target[0] != START or following[0] != START:
+                    break  # background sentences have nothing to do with their neighbours
                 target += following[1:]  # the end of one line stands in for the start of the next
         return Examples.of(pairs)
 

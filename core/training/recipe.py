@@ -112,8 +112,8 @@ class Recipe(ModelSpec):
             raise ValueError("data.source_columns must name the column of the inputs")
         if has_encoder and self.target.lines_in_a_row > 1:
             raise ValueError("only a language model can have lines_in_a_row")
-        if self.teacher and (has_encoder or self.target.lines_in_a_row > 1):
-            raise ValueError("only a language model of single lines can have a teacher")
+        if self.teacher and has_encoder:
+            raise ValueError("only a language model can have a teacher")
         for side in filter(None, (self.source, self.target)):
             if side.vocabulary and side.vocabulary < side.endings + SMALLEST_VOCABULARY:
                 raise ValueError(f"a vocabulary needs {SMALLEST_VOCABULARY} ids beyond its endings")

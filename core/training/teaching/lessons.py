@@ -26,9 +26,13 @@ class Teacher(Protocol):
 
 
 def write_lesson(
-    teacher: Teacher, markers: Ids, is_seemly: Callable[[Ids], bool], rng: np.random.Generator
+    teacher: Teacher,
+    markers: Ids,
+    is_seemly: Callable[[Ids], bool],
+    rng: np.random.Generator,
+    lines_in_a_row: int = 1,
 ) -> Examples:
-    """One line for each marker. The student learns them all as its own style."""
+    """One line for each marker, or several in a row. The student takes all for its own style."""
     lines = len(markers)
     styles, rows = np.unique(markers, return_inverse=True)
     probabilities, unfinished = teacher.start(styles)[rows], np.arange(lines)
@@ -39,7 +43,7 @@ def write_lesson(
         guesses[unfinished, place] = drawn = draw_evenly(probabilities, rng)
         words = drawn[np.arange(len(drawn)), rng.integers(GUESSES, size=len(drawn))]
         target[unfinished, place + 1] = words
-        going_on = words != END
+        going_on = (target[unfinished] == END).sum(axis=1) < lines_in_a_row
         if not going_on.any() or place == LONGEST - 1:
             break
         probabilities = teacher.read(rows[going_on], words[going_on])
