@@ -49,9 +49,9 @@ def test_a_long_text_gets_a_link_without_a_code(visit, address):
     expect(settled(visit(link), "extract").locator("textarea")).to_have_value(text)
 
 
-def test_on_loopback_there_is_advice_and_no_code(visit):
+def test_on_loopback_there_is_advice_and_no_code(visit, host):
     share = unfold(settled(visit(), "summarize"), "share")
-    expect(share).to_contain_text("--host 0.0.0.0")
+    expect(share).to_contain_text("--host 0.0.0.0" if host == "server" else "Publish the site")
     expect(share.locator(".code")).to_have_count(0)
 
 

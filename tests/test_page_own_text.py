@@ -76,7 +76,7 @@ def test_a_song_is_learnt_by_heart_kept_private_and_downloaded(visit, seqlab, tm
     assert sum(text.startswith(line) for text, line in zip(recited, SONG, strict=True)) >= 38
 
 
-def test_training_refuses_bad_text_and_stops_when_told(visit):
+def test_training_refuses_bad_text_and_stops_when_told(visit, host):
     form = settled(visit(size=(360, 740), tab="train"), "train")
     for text, message in {"one line": "at least 4 lines", "la la\n" * 20_000: "100,000"}.items():
         form.locator("textarea").evaluate("(box, text) => { box.value = text }", text)
@@ -84,7 +84,7 @@ def test_training_refuses_bad_text_and_stops_when_told(visit):
         expect(form.get_by_role("alert")).to_contain_text(message)
     lines = "\n".join(f"we saw {n} ships and {n * 7 % 301} whales" for n in range(1500))
     form.locator("textarea").evaluate("(box, text) => { box.value = text }", lines)
-    choose(form, "size", "large")
+    choose(form, "size", "large" if host == "server" else "small")  # slow enough to be stopped
     form.get_by_role("button", name="Start training").click()
     expect(form.locator("progress")).to_be_visible()
     form.get_by_role("button", name="Stop").click()

@@ -41,7 +41,6 @@ const buttons = [...document.querySelectorAll("main > [role=tablist] button")];
 function choose(chosen) {
   for (const button of buttons) {
     button.setAttribute("aria-selected", button === chosen);
-    button.tabIndex = button === chosen ? 0 : -1;
     document.getElementById(button.getAttribute("aria-controls")).hidden = button !== chosen;
   }
 }
