@@ -69,6 +69,7 @@ def glosses(dictionary, text):
         ("우산은학교에간다", "umbrella, school, go"),
         ("학교에 갓어ㅠㅠ", "school, go"),
         ("최서준은 예린이는", "Choi Seojun, Yerin"),
+        ("민호가 김지은", "Minho, Kim Jieun"),
         ("지수가", "index, Jisu"),
         ("왕십리에", "Wangsimni"),
         ("C++를 K-pop은", "C++, K-pop"),

@@ -139,6 +139,8 @@ class Dictionary:
                 usual = sum(syllable in NAME_SYLLABLES for syllable in stem[1:])
                 if usual:
                     cost, spell = FULL_NAME + UNKNOWN_SYLLABLE * (2 - usual), full_name
+                    if not ending and stem[-1] in "가은이의도아":  # likelier a particle: 현우가
+                        cost += MISSING_SPACE
             if ending_cost < math.inf:
                 yield cost + ending_cost, (Part(text, stem, ending, (Gloss("name", spell(stem)),)),)
 
