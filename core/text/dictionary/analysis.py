@@ -7,7 +7,7 @@ import functools
 import math
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from core.text.dictionary import numbers
@@ -71,7 +71,7 @@ class Dictionary:
                     options.append((best[start][0] + cost + MISSING_SPACE * bool(start), parts))
             best.append(min(options))
             places += [end] * (best[end][0] < math.inf)
-        cost, parts = best[-1][0], ()
+        cost, parts = best[-1][0], tuple[Part, ...]()
         while cost < math.inf and (left := len(typed) - sum(len(part.text) for part in parts)):
             parts = best[left][1] + parts
         if len(typed) <= LONGEST_WORD and not (len(parts) == 1 and self._find(parts[0].stem)):
@@ -129,6 +129,7 @@ class Dictionary:
                 break
             if not self._find("-" + ending) and ending[:1] not in ("이", "아"):
                 continue
+            spell: Callable[[str], str]
             cost, spell = UNKNOWN + UNKNOWN_SYLLABLE * end, romanize
             ending_cost = self._ending_cost(stem, "noun", ending)
             if is_given_name(stem):

@@ -39,6 +39,6 @@ def cuts(word: str) -> list[tuple[str, str]]:
     for end, last in enumerate(word, 1):
         found.append((word[:end], word[end:]))
         if final_of(last) in ("ㄴ", "ㄹ", "ㅁ", "ㅂ", "ㅆ"):
-            *opening, final = unicodedata.normalize("NFD", last)
-            found.append((word[: end - 1] + attach(*opening), final + word[end:]))
+            spelt = unicodedata.normalize("NFD", last)
+            found.append((attach(word[: end - 1], spelt[:2]), spelt[2] + word[end:]))
     return found

@@ -26,8 +26,8 @@ def build_dictionary(
     pairs = {" ".join(en).lower(): (ko, en) for ko, en in zip(korean, english, strict=True)}
     index = English([en for _, en in pairs.values()], spellings)
     rows_of_word = defaultdict(set)
-    for row, (words, _) in enumerate(pairs.values()):
-        for word in words:
+    for row, (line, _) in enumerate(pairs.values()):
+        for word in line:
             rows_of_word[word].add(row)
     words = Counter(word for line in korean for word in line if re.fullmatch("[가-힣]+", word))
 
@@ -70,6 +70,8 @@ def _loanwords(
             continue  # it only looks like a noun
         rows = set[int]().union(*(rows_of_word[word] for word in typed))
         is_korean_name = is_full_name(stem) or is_given_name(stem)
-        if not is_korean_name and (word := english.borrowed_as(stem, rows)):
-            found[Headword(stem, "noun")] = Gloss("noun" if word.islower() else "name", word)
+        if not is_korean_name and (borrowed := english.borrowed_as(stem, rows)):
+            found[Headword(stem, "noun")] = Gloss(
+                "noun" if borrowed.islower() else "name", borrowed
+            )
     return found
