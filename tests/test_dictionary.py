@@ -5,6 +5,8 @@ from collections import Counter
 
 import pytest
 
+from core.tasks.options import TranslateOptions
+from core.tasks.rewrite import rewrite
 from core.text.dictionary import numbers
 from core.text.dictionary.analysis import Dictionary
 from core.text.dictionary.entries import Entries, Entry, Gloss
@@ -216,3 +218,14 @@ def test_hostile_rows_are_left_out_and_more_readily_from_an_abusive_source():
 
     assert left_out("Foreigners are stupid", "book") and left_out("That is stupid", "forum")
     assert not left_out("That is stupid", "book") and not left_out("That is fine", "forum")
+
+
+def test_the_shipped_translator_copies_a_name_only_with_its_dictionary(library):
+    model, text = library.load("ko-en", None), "강다현은 Rust를 배워요"
+    on, off = (rewrite(model, text, TranslateOptions(dictionary=flag)) for flag in (True, False))
+    assert "Kang Dahyeon" in on.output and "Rust" in on.output and "Dahyeon" not in off.output
+    assert on.input[0].glosses == ["Kang Dahyeon"]
+    assert [(word.status, word.glosses) for word in off.input][1] == ("unknown", [])
+    assert {len(row) for row in on.passages[0].attention} == {len(text.split())}
+    begun = rewrite(model, text, TranslateOptions(begin="Rust is"))
+    assert begun.output.startswith("Rust is")

@@ -32,9 +32,9 @@ def test_each_link_shows_what_the_plan_says(visit, server, plan):
             assert f"**{form.locator('.summary').inner_text().strip()}**" in said
 
 
-def test_saw_looks_at_the_last_word(library):
+def test_the_verb_looks_at_the_last_word(library):
     [passage] = rewrite(library.load("ko-en", None), "나는 어제 친구와 영화를 봤어요.").passages
-    looks = passage.attention[[token.token for token in passage.tokens].index("saw")]
+    looks = passage.attention[[token.token for token in passage.tokens].index("watched")]
     assert passage.input[looks.index(max(looks))].text == "봤어요"
 
 

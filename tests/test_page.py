@@ -81,7 +81,7 @@ def test_a_translation_has_whole_words_on_its_map_and_owns_up(visit, library):
     form = settled(visit(tab="translate", text=text), "translate")
     expect(form.locator(".answer")).to_have_text(rewrite(model, text).output)
     expect(form).to_contain_text("This translator is a toy")
-    expect(form.locator(".doubts")).to_contain_text("does not know: BTS")
+    expect(form.locator(".glosses").filter(has_text="BTS").first).to_be_attached()
     expect(unfold(form, "attention").locator("th[scope=col]")).to_have_text(text.split())
     form.get_by_role("button", name="Three sentences").click()
     expect(form.locator(".attention")).to_have_count(3)

@@ -86,7 +86,6 @@ def test_the_wrong_language_is_sent_to_the_right_tab(library, name):
 @pytest.mark.parametrize(
     ("name", "text", "unknown"),
     [
-        ("ko-en", "BTS 좋아요", "BTS"),
         ("lyrics-lstm", "BTS 좋아요", "BTS"),
         ("reviews", "I love this 김치 so much", "김치"),
         ("headlines-lstm", "how to 김치", "김치"),
