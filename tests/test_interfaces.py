@@ -98,7 +98,7 @@ def test_a_failed_row_keeps_its_place(seqlab, tmp_path):
     table = write_csv(tmp_path / "a.csv", [["id", "Start"], [1, "how to"], [2, ""], [3, "the new"]])
     code, out, messages = seqlab("next", "--file", table, "--column", "start", "--json", "--top", 2)
     first, second, third = json_lines(out)
-    assert code == 1 and "Row 2" in messages and set(second) == {"error"}
+    assert code == 1 and "Row 3" in messages and set(second) == {"error"}
     assert [set(word) for word in first["candidates"] + third["candidates"]] == [
         {"token", "probability"}
     ] * 4
