@@ -13,7 +13,7 @@ from core.engines import numpy_engine as plain
 from core.networks.arrays import Array
 
 matmul, sigmoid, softmax = map(primitive, (plain.matmul, plain.sigmoid, plain.softmax))
-cross_entropy, where = primitive(plain.cross_entropy), primitive(np.where)
+cross_entropy, where, tanh = map(primitive, (plain.cross_entropy, np.where, np.tanh))
 join_steps, sliced = primitive(plain.NUMPY.join_steps), primitive(lambda x, index: x[index])
 
 
@@ -40,6 +40,7 @@ defvjp(
     lambda y, a, b: lambda g: plain.matmul(g, b.swapaxes(-1, -2)),
     lambda y, a, b: lambda g: plain.matmul(a.swapaxes(-1, -2), g),
 )
+defvjp(tanh, lambda y, x: lambda g: g * (1 - y * y))
 defvjp(sigmoid, lambda y, x: lambda g: g * y * (1 - y))
 defvjp(softmax, lambda y, x: lambda g: y * (g - (g * y).sum(axis=-1, keepdims=True)))
 defvjp(cross_entropy, lambda y, x, ids: lambda g: g[:, None] * _cross_entropy_slope(x, ids))
@@ -53,7 +54,11 @@ class Autograd(plain.NumPy):
 
     library = anp
     matmul, sigmoid, softmax = staticmethod(matmul), staticmethod(sigmoid), staticmethod(softmax)
-    cross_entropy, where = staticmethod(cross_entropy), staticmethod(where)
+    cross_entropy, where, tanh = (
+        staticmethod(cross_entropy),
+        staticmethod(where),
+        staticmethod(tanh),
+    )
     join_steps, transpose = staticmethod(join_steps), staticmethod(anp.transpose)
 
     def __init__(self, rng: np.random.Generator | None = None) -> None:
