@@ -60,7 +60,9 @@ def _verdicts_and_products(
             for review, real in zip(part["source"], part["target"], strict=True)
         ]
         measured = {
-            "positive for 1 or 2 stars": list(part["positive"][part["stars"].str[:1].isin(["1", "2"])]),
+            "positive for 1 or 2 stars": list(
+                part["positive"][part["stars"].str[:1].isin(["1", "2"])]
+            ),
             "negative for 5 stars": list(~part["positive"][part["stars"].str[:1] == "5"]),
             "names the product": [
                 bool(p & _things(t)) for p, t in zip(products, part["title"], strict=True) if p
