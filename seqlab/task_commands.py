@@ -2,11 +2,11 @@
 
 import inspect
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
+from threadpoolctl import threadpool_limits
 from typer import Argument, Option
 
 import seqlab
@@ -52,7 +52,8 @@ def task_command(name: str, options: type[Options], task: Task | None) -> Callab
         table = gather(task or name, text, file, column, reference)
         threads = min(runtime.cores(), MOST_THREADS) if task else 1
         answerer = Answerer(task or name, partial(call.each, **given), 256 if task else 1, threads)
-        with _one_core_for_each_thread() if table.shape[0] > answerer.batch_size else nullcontext():
+        # Or BLAS would start threads inside each of ours. One also rounds as the server does.
+        with threadpool_limits(1):
             report(table, answerer, to)
 
     unused = {"settings", "model" if task is None else "reference" if task == "next" else ""}
@@ -62,14 +63,6 @@ def task_command(name: str, options: type[Options], task: Task | None) -> Callab
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     run.__doc__ = options.__doc__
     return run
-
-
-def _one_core_for_each_thread() -> AbstractContextManager[object]:
-    """Or BLAS would start threads of its own inside each of ours, and they would fight."""
-    from threadpoolctl import threadpool_limits
-
-    limits: AbstractContextManager[object] = threadpool_limits(1)
-    return limits
 
 
 def _parameters(options: type[Options]) -> list[inspect.Parameter]:

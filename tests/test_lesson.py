@@ -14,11 +14,11 @@ PLANS = {name: (ROOT / "docs" / name).read_text("utf-8") for name in ("lesson.md
 
 
 @pytest.mark.parametrize("plan", PLANS)
-def test_each_link_shows_what_the_plan_says(visit, server, plan):
+def test_each_link_shows_what_the_plan_says(visit, address, plan):
     rows, page = ROW.findall(PLANS[plan]), visit()
     assert len(rows) == PLANS[plan].count("](http") > 0
     for path, tab, said in rows:
-        page.goto(server + path)
+        page.goto(address.rstrip("/") + path)
         form = settled(page, tab)
         expect(form.locator(".message[role]")).to_have_count(0)
         if "guess=1" in path:

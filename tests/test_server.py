@@ -57,6 +57,12 @@ def eventually(check):
     pytest.fail("it never happened")
 
 
+def run_apart(coroutine):
+    """Playwright may already have an event loop on this thread."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, coroutine).result()
+
+
 async def stays():
     await asyncio.Event().wait()
 
@@ -94,7 +100,7 @@ def test_the_cheapest_call_goes_first_and_overload_gets_a_refusal(site, tmp_path
         (tmp_path / "go").touch()
         return await answers
 
-    _, dear, cheap, middling, one_too_many = asyncio.run(crowd())
+    _, dear, cheap, middling, one_too_many = run_apart(crowd())
     assert cheap < middling < dear and "Please try again" in str(one_too_many)
 
 
@@ -108,7 +114,7 @@ def test_abandoned_work_is_dropped_whether_it_waits_or_runs(site, tmp_path):
         running.cancel()
         return await site.long.run(1, partial(len, "abc"), stays)
 
-    assert asyncio.run(hang_up()) == 3 and not (tmp_path / "done").exists()
+    assert run_apart(hang_up()) == 3 and not (tmp_path / "done").exists()
 
 
 def test_a_lane_outlives_a_crash(site):
@@ -118,7 +124,7 @@ def test_a_lane_outlives_a_crash(site):
             await site.long.run(1, partial(os._exit, 1), stays)
         return {os.getpid(), first, await site.long.run(1, os.getpid, stays)}
 
-    assert len(asyncio.run(crash())) == 3
+    assert len(run_apart(crash())) == 3
 
 
 @pytest.mark.parametrize(

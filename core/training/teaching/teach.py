@@ -51,7 +51,7 @@ def teach(
         markers = np.where(rng.random(count) < spec.background, background, START)
         lesson = write_lesson(teacher, markers, is_seemly, rng, recipe.target.lines_in_a_row)
         lesson.save(work / "lesson.npz")
-        replace_text(clock, f"{seconds + time.monotonic() - started:.0f}")
+        replace_text(clock, f"{seconds + time.monotonic() - started:.2f}")
         (work / "lesson.npz").replace(path)
         say(f"The teacher has written {written + count:,} of {lines:,} lines.")
     return float(clock.read_text())
