@@ -42,7 +42,11 @@ def unwrap_words(text: str, language: str = "en") -> str:
 
 def _hyphens(text: str, unwrapped: str, language: str) -> Iterator[Gap]:
     """`tem- perature` loses its hyphen, and `well- kept` only its space."""
-    own_words = functools.cache(lambda: set(re.findall(r"\w+(?:-\w+)*", text.lower())))
+
+    @functools.cache
+    def own_words() -> set[str]:
+        return set(re.findall(r"\w+(?:-\w+)*", " ".join(set(text.split())).lower()))
+
     for found in HYPHEN.finditer(unwrapped):
         known = english_words() if language in ("en", "ko") else stop_words(language)
         left, right = _word_before(WORD, text, found.start()), found[2]
