@@ -44,6 +44,8 @@ class DataSpec(Section):
     vary_politeness: bool = False
     lexicon: str | None = None  # the table that a network with glosses gets its dictionary from
     gloss_dropout: Rate = 0  # the share of pairs that it reads without glosses
+    # Kept out of its vocabulary, so it never guesses one: it can only copy them from a gloss.
+    copied_only: tuple[str, ...] = ()
     # These sources lose each row that names a group or has a hostile word. With any named, the
     # others lose each row that does both.
     abusive: tuple[str, ...] = ()

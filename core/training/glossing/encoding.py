@@ -50,6 +50,7 @@ class GlossedEncoder:
         self.counts = _with_endings_apart(count_words(english, rates), entries)
         markers = [*BASE_MARKERS, *GLOSS_MARKERS]
         ranked = [w for w, count in self.counts.most_common() if count >= recipe.target.min_count]
+        ranked = [word for word in ranked if word not in recipe.data.copied_only]
         room = recipe.target.vocabulary and max(1, recipe.target.vocabulary - len(markers))
         kept = list(dict.fromkeys([*ENDINGS, *ranked]))[:room]
         words = WordVocabulary(markers, [spellings.get(word, word) for word in kept])
