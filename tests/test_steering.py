@@ -104,6 +104,18 @@ def test_the_translator_is_unsure_of_a_proverb_and_not_of_a_greeting(library):
     assert rewrite(model, "가는 날이 장날이다.").unsure and not rewrite(model, "고마워요").unsure
 
 
+@pytest.mark.parametrize("name", ["reviews", "instruments-classic"])
+@pytest.mark.parametrize("text", ["the of and", "This and that.", "was it or", "so, so, so"])
+def test_a_title_for_a_review_that_says_nothing_is_unsure(library, name, text):
+    assert rewrite(library.load(name, None), text).unsure
+
+
+def test_a_title_is_unsure_when_its_verdict_is_but_not_for_being_short(library):
+    model = library.load("reviews", None)
+    assert rewrite(model, "the the the cat").unsure
+    assert not any(rewrite(model, text).unsure for text in ("not for me", "Never again"))
+
+
 def test_a_word_of_many_pieces_has_one_row_of_gates(library):
     model = library.load("ko-en", None)
     words = model.source.read("원숭이도 나무에서 떨어진다")

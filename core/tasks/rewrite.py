@@ -1,6 +1,7 @@
 """The encoder-decoder's two tasks: a title for a review, and a translation."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 
@@ -13,13 +14,15 @@ from core.tasks.options import SummarizeOptions, TranslateOptions
 from core.tasks.passages import Plan, Source, write_passages
 from core.tasks.results import Passage, Rewriting
 from core.text.broken_words import unwrap_words
-from core.text.languages import is_korean
+from core.text.languages import LETTER, is_korean, stop_words
 from core.text.sentences import split_sentences
 from core.text.tokenizer import Word
+from core.verdicts.decide import Verdict
 from core.verdicts.markers import has_verdicts
 
 CLAUSE_ENDS = (",", "고", "며", "서", "만", "데", "면", "니까")
 Steering = SummarizeOptions | TranslateOptions
+UNDECIDED_BELOW = 0.45  # the likeliest of three verdicts is then little better than chance
 OWN = TranslateOptions()  # every choice is left to the model
 
 
@@ -52,10 +55,24 @@ def rewrite_all(
     def gather(reading: list[Source | Passage]) -> Rewriting:
         pairs = [only([next(written)]) if isinstance(p, Source) else (p, None) for p in reading]
         passages, verdicts = zip(*pairs, strict=True)
+        if model.spec.task == "summarize" and _has_no_ground(passages[0], verdicts[0]):
+            passages = (replace(passages[0], unsure=True),)
         output = " ".join(passage.output for passage in passages)
         return Rewriting(output, model.name, list(passages), verdicts[0])
 
     return [gather(reading) if isinstance(reading, list) else reading for reading in readings]
+
+
+def _has_no_ground(title: Passage, verdict: Verdict | None) -> bool:
+    """A stock title is fluent whatever was read, so its own probabilities cannot give it away.
+
+    It is a guess if the verdict was one, or if it adds words to a review of stop words alone.
+    """
+    if verdict and max(verdict.probabilities.values()) < UNDECIDED_BELOW:
+        return True
+    read = {word.text.lower() for word in title.input if LETTER.search(word.text)}
+    written = {token.token.lower() for token in title.tokens if LETTER.search(token.token)}
+    return read <= stop_words("en") and not written <= read
 
 
 def _plan(model: Model, asked: Steering) -> Plan:
