@@ -1,10 +1,13 @@
 """The search, on a fake model whose next letter depends on the last one alone."""
 
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.decoding.afresh import Afresh
 from core.decoding.consensus import consensus
 from core.decoding.rules import Rules, never, no_repeat, no_short_line, not_after
 from core.decoding.search import Hypothesis, Search, Trace, decode
@@ -110,10 +113,47 @@ def test_probabilities_are_the_models_own_whatever_is_forbidden(table, seed):
 def test_many_lines_hold_exactly_the_words_asked_for(table, words, seed):
     for strategy in (Greedy(), Beam(3), sampler(seed)):
         text = spell(
-            search(table, strategy, max_words=words, many_lines=True, rules=[no_repeat(2, 3)])[0]
+            search(table, strategy, max_words=words, max_lines=None, rules=[no_repeat(2, 3)])[0]
         )
         assert len(text.replace(".", "")) == words
         assert ".." not in text
+
+
+@given(tables, st.integers(1, 3), st.integers(0, 99))
+def test_a_limit_on_lines_only_cuts_the_text_short(table, lines, seed):
+    whole, cut = (
+        spell(search(table, sampler(seed), max_words=12, max_lines=most)[0])
+        for most in (None, lines)
+    )
+    assert cut == ("".join(re.findall(r"[abc]+\.?", whole)[:lines]))
+
+
+class Rereader:
+    """Like a Transformer, it carries all that it has read, and its answer depends on all of it."""
+
+    def start(self, sources):
+        return State((), (np.zeros((len(sources), 0), int),))
+
+    def advance(self, tokens, state):
+        read = np.hstack([state.carried[0], tokens])
+        rows = [np.random.default_rng([len(row), *row]).dirichlet([2] * 4) for row in read]
+        return Step(np.array(rows, np.float32), State((), (read,)))
+
+
+@given(st.integers(0, 99))
+def test_each_line_starts_afresh_whatever_the_state_holds(seed):
+    model, start = Rereader(), 9
+    ways = [Greedy(), Beam(3), sampler(seed), sampler(seed + 1)]
+    searches = [new_search(way, max_words=8 + n, max_lines=None) for n, way in enumerate(ways)]
+    first = np.full((len(ways), 1), start)
+    afresh = Afresh(model, model.advance(first, model.start(first)), start, END)
+    decode(afresh.advance, afresh.first_step, searches)
+    for found in (hypothesis for one in searches for hypothesis in one.finished):
+        line = [start]
+        for token, probability in zip(found.tokens, found.probabilities, strict=True):
+            alone = model.advance(np.array([line]), model.start([line]))
+            assert probability == alone.probabilities[0, token]
+            line = [start] if token == END else [*line, token]
 
 
 def test_consensus_prefers_the_typical_answer_to_the_likeliest():
@@ -187,7 +227,7 @@ def test_the_shortcut_to_the_best_finds_what_sorting_does(seed, count):
 
 @given(tables, st.integers(0, 99))
 def test_no_hostile_word_follows_a_group_in_its_line(table, seed):
-    rules = {"many_lines": True, "max_words": 12, "rules": [not_after(frozenset({1}), [2], END)]}
+    rules = {"max_lines": None, "max_words": 12, "rules": [not_after(frozenset({1}), [2], END)]}
     for strategy in (Greedy(), Beam(3), Sampling(np.random.default_rng(seed), 2, 0, 1)):
         text = "".join(LETTERS[token] for token in search(table, strategy, **rules)[0].tokens)
         assert all("b" not in line.partition("a")[2] for line in text.split("."))

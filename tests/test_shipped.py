@@ -190,7 +190,7 @@ def test_sampling_settings(library):
 
 
 def test_a_new_line_starts_afresh(library):
-    model = load(library, "headlines-lstm")
+    model = load(library, "headlines-classic")
     result = generate(model, "how to", 40)
     first, second = result.tokens[result.line_starts[0] :][:2]
     alone = {

@@ -45,7 +45,7 @@ class Rules:
     end: int
     max_words: int
     rules: Sequence[Rule] = ()
-    many_lines: bool = False  # `end` then breaks a line, and the answer goes on
+    max_lines: int | None = 1  # until then, `end` only breaks a line
     prefix: Tokens = ()  # the start of the first line, already written
     forced: Tokens = ()  # the answer begins with these, whatever the network thinks
 
@@ -53,5 +53,5 @@ class Rules:
         return [token for rule in self.rules for token in rule(self.prefix + tokens)]
 
     def is_complete(self, tokens: Tokens) -> bool:
-        words = len(tokens) - tokens.count(self.end)
-        return words == self.max_words or (tokens[-1] == self.end and not self.many_lines)
+        lines = tokens.count(self.end)
+        return len(tokens) - lines == self.max_words or lines == self.max_lines

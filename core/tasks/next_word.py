@@ -8,9 +8,10 @@ from functools import partial
 import numpy as np
 
 from core import limits
+from core.decoding.afresh import Afresh
 from core.decoding.rules import Rules, not_after
 from core.decoding.search import Search, Trace, decode
-from core.decoding.steps import Floats, Ids, State, Step
+from core.decoding.steps import Floats, Tokens
 from core.decoding.strategies import Beam, Greedy, Sampling, Strategy
 from core.errors import Refusal, attempt
 from core.models.model import Model
@@ -65,13 +66,15 @@ def generate_all(
     def answer(prompts: list[Prompt]) -> list[Generation]:
         strategies, seeds = zip(*(_strategy(options) for _ in prompts), strict=True)
         searches = [
-            Search(
-                way, _rules(model, p, options.words, forced), Trace() if options.explain else None
-            )
+            Search(way, _rules(model, p, options, forced), Trace() if options.explain else None)
             for way, p in zip(strategies, prompts, strict=True)
         ]
-        advance = model.stepper.advance if runs_on else partial(_afresh_after_a_line, model)
-        decode(advance, step_after(model, prompts), searches)
+        step = step_after(model, prompts)
+        if runs_on:
+            decode(model.stepper.advance, step, searches)
+        else:
+            afresh = Afresh(model.stepper, step, START, END)
+            decode(afresh.advance, afresh.first_step, searches)
         return list(map(partial(_generation, model), prompts, searches, seeds))
 
     prompts = [attempt(read_prompt, model, text) for text in texts]
@@ -98,21 +101,13 @@ def _strategy(options: GenerateOptions) -> tuple[Strategy, int | None]:
     return Sampling(np.random.default_rng(seed), temperature, top_k, top_p), seed
 
 
-def _rules(model: Model, prompt: Prompt, words: int, forced: tuple[int, ...]) -> Rules:
+def _rules(model: Model, prompt: Prompt, options: GenerateOptions, forced: Tokens) -> Rules:
     chosen = list(model.rules)
     if model.spec.decoding.tact:
         groups, hostile = model.groups_and_hostile
         named = ids_of([word for word in prompt.words if GROUP.fullmatch(word.text)])  # unknown too
         chosen.append(not_after(groups.union(named), hostile, END))
-    return Rules(END, words, chosen, many_lines=True, prefix=tuple(prompt.ids), forced=forced)
-
-
-def _afresh_after_a_line(model: Model, tokens: Ids, state: State) -> Step:
-    """A model that learnt each line alone must start each one from nothing."""
-    ended = tokens == END  # [B, 1]
-    if ended.any():
-        state = State(state.context, tuple(part * ~ended for part in state.carried))
-    return model.stepper.advance(np.where(ended, START, tokens), state)
+    return Rules(END, options.words, chosen, options.lines, tuple(prompt.ids), forced)
 
 
 def _generation(model: Model, prompt: Prompt, search: Search, seed: int | None) -> Generation:
@@ -134,7 +129,7 @@ def _generation(model: Model, prompt: Prompt, search: Search, seed: int | None) 
     added = continuation(model, lines[0][given - 1], [lines[0][given:], *lines[1:]])
     explanation = explain(search, written, spelling, 1)
     return Generation(
-        prompt.text + added,
+        prompt.text + added.removesuffix("\n"),
         model.name,
         read,
         tokens,

@@ -105,6 +105,13 @@ class GenerateOptions(Options):
         title=Phrase("The number of words"),
         description="How many words, or Korean morphemes, to add.",
     )
+    lines: int | None = Field(
+        default=None,
+        ge=1,
+        le=500,
+        title=Phrase("The number of lines"),
+        description="Stop sooner, once this many lines have ended.",
+    )
     temperature: float | None = Field(
         default=None,
         ge=0,
