@@ -12,6 +12,7 @@ from core.networks.build import Blueprint
 from core.networks.recurrent import Recurrent
 from core.networks.stepper import NetworkStepper
 from core.networks.weights import Weights
+from core.networks.window import Windowed
 from core.text.vocabulary import END, PAD, START, padded
 from core.training.examples import Examples
 from core.training.learner import Assignment
@@ -23,6 +24,7 @@ TEXT = {"pipeline": "headline", "max_words": 9}
 LANGUAGE = {"kind": "language-model", "layers": [5, 6], "recurrent_dropout": 0.3}
 PLAIN = {"kind": "encoder-decoder", "encoder": [6, 6], "decoder": [6]}
 TWO_WAY = {"kind": "encoder-decoder", "encoder": [3], "decoder": [6, 5], "bidirectional": True}
+TRANSFORMER = {"kind": "transformer", "blocks": 2, "heads": 2, "feed_forward": 5, "tied": True}
 NETWORKS = {
     "rnn": LANGUAGE | {"cell": "rnn", "hidden": 3, "activation": "gelu"},
     "lstm": LANGUAGE | {"cell": "lstm", "tied": True},
@@ -32,6 +34,9 @@ NETWORKS = {
     "dot": TWO_WAY | {"cell": "gru", "attention": "dot", "tied": True},
     "pointer": TWO_WAY | {"cell": "lstm", "attention": "dot", "pointer": True},
     "glosses": TWO_WAY | {"cell": "gru", "attention": "dot", "pointer": True, "glosses": True},
+    "transformer": TRANSFORMER,
+    "translating transformer": TRANSFORMER
+    | {"encoder_blocks": 2, "pointer": True, "glosses": True},
 }
 
 
@@ -95,7 +100,9 @@ def test_each_row_of_a_beam_reads_its_own_source(case):
         assert found[: len(alone)] == pytest.approx(alone, abs=1e-5)
 
 
-def test_the_gates_on_show_are_those_that_make_the_state(case):
+@pytest.mark.parametrize("name", [name for name in NETWORKS if "cell" in NETWORKS[name]])
+def test_the_gates_on_show_are_those_that_make_the_state(name):
+    case = Case(NETWORKS[name])
     seen = {k: v[0] for k, v in case.network.look_inside(np.array([[5, 7, 6]])).items()}
     before, after = seen["hidden_state"][1:]
     if "cell_state" in seen:
@@ -135,7 +142,7 @@ def test_tensorflow_gives_numpys_probabilities_for_any_length_from_one_trace(cas
         assert theirs.probabilities == pytest.approx(ours.probabilities, abs=1e-5)
 
 
-@pytest.mark.parametrize("name", ["lstm", "pointer"])
+@pytest.mark.parametrize("name", ["lstm", "pointer", "translating transformer"])
 def test_keras_and_autograd_learn_alike(name):
     from core.training.autograd_learner import AutogradLearner
     from core.training.keras_learner import KerasLearner
@@ -168,6 +175,34 @@ def test_our_cells_compute_what_keras_does(cell):
     layer.build(inputs.shape)
     layer.set_weights([named["to_gates.kernel"], named["recurrent_kernel"], bias])
     assert ours(inputs, ours.blank_state(2))[0] == pytest.approx(np.array(layer(inputs)), abs=1e-5)
+
+
+def test_our_heads_compute_what_keras_does():
+    from core.engines.keras_engine import keras
+
+    ours = Case(TRANSFORMER).network.decoder[0].self_attention
+    x = np.random.default_rng(0).normal(size=(2, 5, 4)).astype("float32")
+    theirs = keras.layers.MultiHeadAttention(2, 2)
+    theirs.build(x.shape, x.shape)
+    dense = (ours.query, ours.key, ours.value, ours.output)
+    flat = [weight for layer in dense for weight in (layer.kernel, layer.bias)]
+    theirs.set_weights([a.reshape(b.shape) for a, b in zip(flat, theirs.weights, strict=True)])
+    expected = theirs(x, x, use_causal_mask=True, return_attention_scores=True)
+    found = ours(x, *ours.keys_and_values(x), np.tri(5, dtype=bool))
+    for one, other in zip(found, expected, strict=True):
+        assert one == pytest.approx(np.array(other), abs=1e-5)
+
+
+def test_a_full_window_keeps_the_opening_and_the_latest_tokens():
+    plain = Case(TRANSFORMER).stepper
+    windowed, line = Windowed(plain, 4), np.array([[START, 5, 6, 7, 8, 9]], np.int32)
+    state, found = windowed.start(line), []
+    for token in line[0]:
+        probabilities, state, _ = windowed.advance(column([token]), state)
+        found.append(probabilities)
+    for place, kept in {3: [0, 1, 2, 3], 4: [0, 3, 4], 5: [0, 3, 4, 5]}.items():
+        expected = plain.advance(line[:, kept], plain.start(line)).probabilities
+        assert found[place] == pytest.approx(expected, abs=1e-5)
 
 
 @pytest.mark.parametrize(

@@ -14,12 +14,11 @@ from core.engines import runtime
 from core.engines.numpy_engine import NUMPY
 from core.errors import Phrase
 from core.models import folder as files
-from core.models.spec import ModelSpec
+from core.models.spec import ModelSpec, TransformerSpec
 from core.models.weights_file import Named, dequantized, read_stored
-from core.networks.build import Blueprint
-from core.networks.encoder_decoder import EncoderDecoder
-from core.networks.language_model import LanguageModel
+from core.networks.build import AnyNetwork, Blueprint
 from core.networks.stepper import NetworkStepper
+from core.networks.window import Windowed
 from core.text.seen import SeenText
 from core.text.tact import GROUP, HOSTILE
 from core.text.tokenizer import Tokenizer
@@ -68,12 +67,17 @@ class Model:
         return blueprint_of(self.spec, self.source, self.target)
 
     @cached_property
-    def network(self) -> LanguageModel | EncoderDecoder:
+    def network(self) -> AnyNetwork:
         """On NumPy, wherever the model answers."""
         return self.blueprint.build(NUMPY, self.weights)
 
     @cached_property
     def stepper(self) -> Stepper:
+        if isinstance(self.spec.network, TransformerSpec) and not self.spec.has_encoder:
+            return Windowed(self._on_its_device(), self.spec.network.window)
+        return self._on_its_device()
+
+    def _on_its_device(self) -> Stepper:
         if device := None if self.device == "CPU" else self.device or _first_gpu():
             from core.engines.tensorflow_devices import stepper_on
 

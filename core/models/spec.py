@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveFloat, PositiveInt
 
 Task = Literal["summarize", "translate", "next"]
 PipelineName = Literal[
@@ -63,6 +63,20 @@ class EncoderDecoderSpec(RecurrentSpec):
     glosses: bool = False  # the source is Korean pieces, with a dictionary's English among them
 
 
+class TransformerSpec(NetworkSpec):
+    """Its blocks are as wide as its embedding."""
+
+    kind: Literal["transformer"]
+    blocks: PositiveInt  # in the decoder
+    encoder_blocks: NonNegativeInt = 0  # a language model has none
+    heads: PositiveInt
+    feed_forward: PositiveInt
+    embedding_scale: PositiveFloat = 1  # makes the words about as loud as their positions
+    window: int = Field(default=32, ge=2)  # the most tokens that a language model looks back over
+    pointer: bool = False  # these two are as in an encoder-decoder
+    glosses: bool = False
+
+
 class DecodingSpec(Section):
     beam: PositiveInt = 1
     length_penalty: float = 1.0
@@ -83,7 +97,7 @@ class ModelSpec(Section):
     description: str
     source: TextSpec | None = None  # a language model has a target only
     target: TextSpec
-    network: LanguageModelSpec | EncoderDecoderSpec = Field(discriminator="kind")
+    network: LanguageModelSpec | EncoderDecoderSpec | TransformerSpec = Field(discriminator="kind")
     decoding: DecodingSpec = DecodingSpec()
 
     @property
@@ -103,8 +117,16 @@ class ModelSpec(Section):
     def copies(self) -> bool:
         """Whether it can write the very words that it reads."""
         network = self.network
-        return isinstance(network, EncoderDecoderSpec) and network.pointer and not network.glosses
+        has_pointer = isinstance(network, EncoderDecoderSpec | TransformerSpec) and network.pointer
+        return has_pointer and not self.has_dictionary
 
     @property
     def has_dictionary(self) -> bool:
-        return isinstance(self.network, EncoderDecoderSpec) and self.network.glosses
+        network = self.network
+        return isinstance(network, EncoderDecoderSpec | TransformerSpec) and network.glosses
+
+    @property
+    def has_encoder(self) -> bool:
+        if isinstance(self.network, TransformerSpec):
+            return self.network.encoder_blocks > 0
+        return isinstance(self.network, EncoderDecoderSpec)

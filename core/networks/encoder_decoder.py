@@ -7,11 +7,11 @@ from core.decoding.steps import State
 from core.models.spec import EncoderDecoderSpec
 from core.networks.arrays import Array, Namespace
 from core.networks.attention import SCORES, attend
-from core.networks.layers import Dense, Embedding, WordScorer
+from core.networks.layers import Dense, Embedding, SourceEmbedding, WordScorer
 from core.networks.network import Reading
 from core.networks.recurrent import Recurrent, by_layer
 from core.networks.weights import Weights
-from core.text.vocabulary import PAD, UNKNOWN
+from core.text.vocabulary import PAD
 
 
 class EncoderDecoder:
@@ -32,12 +32,7 @@ class EncoderDecoder:
 
         self.xp = xp
         self.embedding = Embedding(xp, weights.of("embedding"), spec, target_words)
-        self.source_embedding = (
-            self.embedding
-            if spec.pointer and not spec.glosses
-            else Embedding(xp, weights.of("source_embedding"), spec, source_words)
-        )
-        self.glosses = spec.glosses
+        self.source_embedding = SourceEmbedding(xp, weights, spec, source_words, self.embedding)
         encoded = [units * (2 if spec.bidirectional else 1) for units in spec.encoder]
         self.encoder = stack("encoder", spec.encoder, encoded)
         self.backward = stack(
@@ -63,7 +58,7 @@ class EncoderDecoder:
         last_word = xp.maximum(xp.sum(xp.where(is_word, 1, 0), axis=1, keepdims=True) - 1, 0)
         reverse = xp.where(is_word, last_word - places, places)  # [B, S]
 
-        memory = self._embed(source)  # [B, S, embedding]
+        memory = self.source_embedding(source)  # [B, S, embedding]
         for depth, layer in enumerate(self.encoder):
             inputs, blank = memory, layer.blank_state(lines)
             states = layer(inputs, blank)
@@ -76,9 +71,7 @@ class EncoderDecoder:
                     for forward, part in zip(last, states, strict=True)
                 ]
         upper = [part for layer in self.decoder[1:] for part in layer.blank_state(lines)]
-        if self.glosses:  # only they can be copied, and not the Korean
-            source = xp.where(source < self.embedding.words, source, UNKNOWN)
-        return State((source, memory), (*last, *upper))
+        return State((self.source_embedding.copyable(source), memory), (*last, *upper))
 
     def read(self, tokens: Array, state: State) -> Reading:
         xp, (source, memory) = self.xp, state.context
@@ -97,16 +90,8 @@ class EncoderDecoder:
         return Reading(features, State(state.context, tuple(carried)), attention, copy_gate)
 
     def look_inside(self, source: Array) -> dict[str, Array]:
-        embedded = self._embed(source)
+        embedded = self.source_embedding(source)
         return {"embedding": embedded} | self.encoder[0].look_inside(embedded)
-
-    def _embed(self, source: Array) -> Array:
-        """A gloss is embedded as the English word that it is. The Korean's ids come after those."""
-        if not self.glosses:
-            return self.source_embedding(source)
-        xp, piece = self.xp, source - self.embedding.words
-        korean = self.source_embedding(xp.maximum(piece, 0))
-        return xp.where(piece[:, :, None] < 0, self.embedding(source), korean)
 
     def _at(self, values: Array, places: Array) -> Array:
         """From values [B, S, width], each line's own places [B, K], as [B, K, width]."""

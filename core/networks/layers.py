@@ -1,6 +1,6 @@
 """The small layers that every network is made of."""
 
-from core.models.spec import NetworkSpec
+from core.models.spec import EncoderDecoderSpec, NetworkSpec, TransformerSpec
 from core.networks.arrays import Array, Namespace
 from core.networks.weights import Weights, glorot, small, unit_rows, zeros
 from core.text.vocabulary import UNKNOWN
@@ -53,6 +53,38 @@ class Embedding:
     def __call__(self, ids: Array) -> Array:
         """[B, T] to [B, T, embedding]. An id that was lent for copying is read as unknown."""
         return self.xp.take(self.table, self.xp.where(ids < self.words, ids, UNKNOWN), axis=0)
+
+
+class SourceEmbedding:
+    """An encoder's. What the decoder may copy is embedded by the decoder's own table."""
+
+    def __init__(
+        self,
+        xp: Namespace,
+        weights: Weights,
+        spec: EncoderDecoderSpec | TransformerSpec,
+        words: int,
+        target: Embedding,
+    ) -> None:
+        self.xp, self.target, self.glosses = xp, target, spec.glosses
+        is_shared = spec.pointer and not spec.glosses
+        self.own = (
+            target if is_shared else Embedding(xp, weights.of("source_embedding"), spec, words)
+        )
+
+    def __call__(self, source: Array) -> Array:
+        """A gloss is embedded as the English word that it is. The Korean's ids come after those."""
+        if not self.glosses:
+            return self.own(source)
+        xp, piece = self.xp, source - self.target.words
+        korean = self.own(xp.maximum(piece, 0))
+        return xp.where(piece[:, :, None] < 0, self.target(source), korean)
+
+    def copyable(self, source: Array) -> Array:
+        """Glosses can be copied, and the Korean among them cannot."""
+        if not self.glosses:
+            return source
+        return self.xp.where(source < self.target.words, source, UNKNOWN)
 
 
 class WordScorer:

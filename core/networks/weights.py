@@ -36,6 +36,10 @@ def zeros(rng: np.random.Generator, shape: Shape) -> Array:
     return np.zeros(shape)
 
 
+def ones(rng: np.random.Generator, shape: Shape) -> Array:
+    return np.ones(shape)
+
+
 def small(rng: np.random.Generator, shape: Shape) -> Array:
     return rng.uniform(-0.05, 0.05, shape)
 

@@ -17,7 +17,15 @@ from pydantic import (
 from core.errors import Refusal
 from core.files.reading import read_text
 from core.models.folder import Manifest
-from core.models.spec import Cell, EncoderDecoderSpec, LanguageModelSpec, ModelSpec, Rate, Section
+from core.models.spec import (
+    Cell,
+    EncoderDecoderSpec,
+    LanguageModelSpec,
+    ModelSpec,
+    Rate,
+    Section,
+    TransformerSpec,
+)
 
 RECIPES = Path(__file__).parent / "recipes"
 SMALLEST_VOCABULARY = 20
@@ -106,8 +114,7 @@ class Recipe(ModelSpec):
 
     @model_validator(mode="after")
     def _parts_fit(self) -> Self:
-        network = self.network
-        has_encoder = isinstance(network, EncoderDecoderSpec)
+        network, has_encoder = self.network, self.has_encoder
         if not has_encoder == (self.source is not None) == (self.task != "next"):
             raise ValueError("task 'next' takes a language model; the others, a [source] too")
         if has_encoder and not self.data.source_columns:
@@ -126,8 +133,13 @@ class Recipe(ModelSpec):
                 raise ValueError("the first decoder layer must be as wide as the encoder's output")
             if network.pointer and network.attention == "none":
                 raise ValueError("a pointer needs attention")
-            if network.glosses and not (self.source and self.source.subwords):
-                raise ValueError("glosses stand among subwords, so the source needs those")
+        if isinstance(network, TransformerSpec):
+            if network.embedding % network.heads or network.embedding % 2:
+                raise ValueError("the embedding must be even, and divide among the heads")
+            if network.pointer and not has_encoder:
+                raise ValueError("a pointer needs an encoder")
+        if self.has_dictionary and not (self.source and self.source.subwords):
+            raise ValueError("glosses stand among subwords, so the source needs those")
         return self
 
     @property
@@ -214,5 +226,7 @@ def _read_toml(path: Path) -> dict[str, object]:
     merged = load_recipe(base).model_dump()
     for key, value in tables.items():
         both_tables = isinstance(value, dict) and isinstance(merged.get(key), dict)
-        merged[key] = merged[key] | value if both_tables else value
+        # Another kind of network or teacher has other keys, so its table starts afresh.
+        adds = both_tables and value.get("kind") in (None, merged[key].get("kind"))
+        merged[key] = merged[key] | value if adds else value
     return merged
