@@ -1,44 +1,37 @@
-"""The outside models, as they come from huggingface.co, with no fine-tuning."""
+"""The outside models, put to the benchmarks' tasks. They run on the code behind `--pretrained`."""
 
 from collections.abc import Sequence
 
-import torch
-from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer, pipeline
+from transformers import pipeline
 
+from core import limits
+from core.pretrained import answering
+from core.pretrained.catalog import MODELS, Question
+from core.pretrained.networks import Gpt2
 from core.text.cleaning import strip_markup
 
-
-class FlanT5:
-    name = "flan-t5-small"
-
-    def __init__(self) -> None:
-        self.tokenizer = AutoTokenizer.from_pretrained(f"google/{self.name}")
-        self.model = AutoModelForSeq2SeqLM.from_pretrained(f"google/{self.name}")
-
-    def title(self, review: str) -> str:
-        prompt = f"Write a short title for this review: {strip_markup(review)}"
-        tokens = self.tokenizer(prompt, return_tensors="pt", truncation=True, max_length=512)
-        written = self.model.generate(**tokens, max_new_tokens=20)
-        return str(self.tokenizer.decode(written[0], skip_special_tokens=True))
+FLAN_T5 = MODELS["summarize"].name
 
 
-class DistilGpt2:
+def flan_t5_title(review: str) -> str:
+    text = strip_markup(review)[: limits.PRETRAINED_CHARACTERS]
+    return answering.answer(Question(task="summarize", text=text)).output.text
+
+
+class DistilGpt2(Gpt2):
     name = "distilgpt2"
 
     def __init__(self) -> None:
-        self.tokenizer = AutoTokenizer.from_pretrained(f"distilbert/{self.name}")
-        self.model = AutoModelForCausalLM.from_pretrained(f"distilbert/{self.name}")
+        super().__init__(f"distilbert/{self.name}")
 
     def guess(self, line: Sequence[str]) -> list[list[str]]:
         """Its three likeliest single-token words before each word after the first."""
-        tokens, asked = [self.tokenizer.bos_token_id], []
+        ids, places = list[int](), []
         for place, word in enumerate(line):
-            asked.append(len(tokens) - 1)
-            tokens += self.tokenizer.encode(" " * bool(place) + word)
-        with torch.no_grad():
-            likeliest = self.model(torch.tensor([tokens])).logits[0, asked[1:]].topk(100).indices
+            places.append(len(ids))
+            ids += self.tokenizer.encode(" " * bool(place) + word)
         guesses = []
-        for row in likeliest.tolist():
+        for row in self.logits(ids, places)[1:].topk(100).indices.tolist():
             pieces = self.tokenizer.convert_ids_to_tokens(row)  # Ġ marks the start of a word
             words = (
                 p[1:].lower() for p in pieces if p[0] == "Ġ" and p[1:].isascii() and p[1:].isalnum()

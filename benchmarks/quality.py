@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from benchmarks.outsiders import DistilGpt2, FlanT5, reads_as_positive
+from benchmarks.outsiders import FLAN_T5, DistilGpt2, flan_t5_title, reads_as_positive
 from core.models.card import figure_tables
 from core.models.folder import Figure
 from core.models.library import Library
@@ -37,7 +37,7 @@ def reviews(library: Library, data: Path, split: evaluate.Split) -> Iterator[lis
     }
     first = [place for place, row in enumerate(rows) if row.origin == "fine_food"][:COMPARED_ROWS]
     compared = {name: [written[row] for row in first] for name, written in titles.items()}
-    compared[FlanT5.name] = list(map(FlanT5().title, (rows[place].source for place in first)))
+    compared[FLAN_T5] = [flan_t5_title(rows[place].source) for place in first]
     yield [
         f
         for name, written in compared.items()

@@ -9,7 +9,7 @@ from core.engines.keras_engine import Keras  # isort: skip
 import keras
 import numpy as np
 
-from benchmarks.outsiders import DistilGpt2, FlanT5
+from benchmarks.outsiders import FLAN_T5, DistilGpt2, flan_t5_title
 from benchmarks.samples import inputs_by_tab
 from benchmarks.timing import Line, faster, median_seconds
 from core.decoding.steps import State
@@ -99,6 +99,6 @@ def measure(data: Path) -> Iterator[Line]:
         steps = {text: len(greedy(text).passages[0].tokens) + 1 for text in texts[tab]}
         yield compare(work, tab, greedy, LOOP, textbook_rewriter(model, steps), "20x")
     title = partial(rewrite, reviews)
-    yield compare("One title, default", "summarize", title, FlanT5.name, FlanT5().title, "10x")
+    yield compare("One title, default", "summarize", title, FLAN_T5, flan_t5_title, "10x")
     gpt = partial(DistilGpt2().write, count=10)
     yield compare("Ten headline words", "next", ten_words, DistilGpt2.name, gpt, "10x")
