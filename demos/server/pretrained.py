@@ -17,8 +17,8 @@ ROOM = {"next": 120, "summarize": 120, "extract": 20}  # different questions tha
 
 
 class LargeModels:
-    def __init__(self, root: Path, folder: Path | None) -> None:
-        self._folder = folder
+    def __init__(self, root: Path, source: Path | bool) -> None:
+        self._folder = source if isinstance(source, Path) else None
         self._lanes = {
             task: Lane([Worker(root, False, _prepare)], ROOM[task], interrupts=False)
             for task in MODELS
