@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 
-from core.models.folder import LENGTH_PLOT, LOSS_PLOT, Figure, Manifest
+from core.models.folder import BLEU_BY_LENGTH, LENGTH_PLOT, LOSS_PLOT, Figure, Manifest
+
+PERPLEXITY_NOTE = "Perplexity compares only models that share a vocabulary."
+LENGTH_NOTE = "A sentence's length is that of the input, split at spaces."
 
 
 def write_card(name: str, manifest: Manifest) -> str:
     run, card = manifest.run, manifest.recipe["card"]
     rows = ", ".join(f"{origin} {count:,}" for origin, count in run.rows.items())
     dropped = ", ".join(f"{count:,} ({reason})" for reason, count in run.dropped.items())
-    teaching = (run.teacher_seconds or 0) / 60
     sections = {
         "Data": [
             f"Training rows: {rows}. Dropped: {dropped or 'none'}.",
@@ -19,21 +21,32 @@ def write_card(name: str, manifest: Manifest) -> str:
         "Licence": [card["licence"]],
         "Training": [
             f"```\n{run.command}\n```",
-            f"{len(run.history)} epochs in {run.minutes:.1f} minutes on {run.hardware}. "
-            + f"Its teacher took {teaching:.0f} minutes to learn and write. "
-            * (run.teacher_seconds is not None)
-            + "`model.json` holds the whole recipe and the loss of each epoch.",
-            f"![Loss by epoch]({LOSS_PLOT})",
+            *_training(manifest),
             card["method"],
         ],
         "Test figures": [figure_tables(manifest.figures)],
         "Typical failures": [card["failures"]],
     }
-    parts = [f"# {name}", f"{manifest.model.description}. {manifest.parameters:,} parameters."]
+    parts = [f"# {name}", f"{manifest.model.description}. {size_of(manifest)}."]
     for title, paragraphs in sections.items():
         if written := [paragraph.strip() for paragraph in paragraphs if paragraph.strip()]:
             parts += [f"## {title}", *written]
     return "\n\n".join(parts)
+
+
+def size_of(manifest: Manifest) -> str:
+    return f"{manifest.parameters:,} {'n-grams' if manifest.is_counted else 'parameters'}"
+
+
+def _training(manifest: Manifest) -> list[str]:
+    run = manifest.run
+    if manifest.is_counted:
+        return [f"Counted in {60 * run.minutes:.1f} seconds on {run.hardware}."]
+    said = f"{len(run.history)} epochs in {run.minutes:.1f} minutes on {run.hardware}. "
+    if run.teacher_seconds is not None:
+        said += f"Its teacher took {run.teacher_seconds / 60:.0f} minutes to learn and write. "
+    said += "`model.json` holds the whole recipe and the loss of each epoch."
+    return [said, f"![Loss by epoch]({LOSS_PLOT})"]
 
 
 def figure_tables(figures: Sequence[Figure]) -> str:
@@ -50,4 +63,7 @@ def figure_tables(figures: Sequence[Figure]) -> str:
     lines += [[*labels, *row.values()] for labels, row in cells.items()]
     table = "\n".join(f"| {' | '.join(line)} |" for line in lines)
     unit = "In percent, but for perplexity" if "perplexity" in metrics else "In percent"
-    return f"{unit}, with 95% bootstrap intervals.\n\n{table}"
+    notes = [f"{unit}, with 95% bootstrap intervals."]
+    notes += [PERPLEXITY_NOTE] * ("perplexity" in metrics)
+    notes += [LENGTH_NOTE] * (not BLEU_BY_LENGTH.keys().isdisjoint(metrics))
+    return f"{' '.join(notes)}\n\n{table}"

@@ -1,6 +1,7 @@
 """The model folder: model.json, vocabularies, weights and a card. No pickle."""
 
 import json
+import math
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -26,6 +27,12 @@ OWN_FILES = PREPARED_FILES | {
     OLD_PIECES,
     LOSS_PLOT,
     LENGTH_PLOT,
+}
+THIS_MODEL = "this model"  # among the systems of its figures
+BLEU_BY_LENGTH = {  # the fewest and the most words of the input, split at spaces
+    "BLEU, 1–3 words": (1, 3),
+    "BLEU, 4–6 words": (4, 6),
+    "BLEU, 7+ words": (7, math.inf),
 }
 
 
@@ -75,6 +82,11 @@ class Manifest(Section):
     recipe: dict[str, Any]  # its data, training and card tables
     run: Run
     figures: tuple[Figure, ...] = ()
+
+    @property
+    def is_counted(self) -> bool:
+        """Its parameters are then the n-grams that it keeps, and its one epoch is the counting."""
+        return self.model.network.kind == "n-gram"
 
     @property
     def weights_file(self) -> str:

@@ -12,11 +12,12 @@ from core.decoding.rules import Rule, never, no_repeat, no_short_line
 from core.decoding.steps import Stepper
 from core.engines import runtime
 from core.engines.numpy_engine import NUMPY
-from core.errors import Phrase
+from core.errors import Phrase, Refusal
 from core.models import folder as files
 from core.models.spec import ModelSpec, TransformerSpec
 from core.models.weights_file import Named, dequantized, read_stored
 from core.networks.build import AnyNetwork, Blueprint
+from core.networks.ngram import NGram
 from core.networks.stepper import NetworkStepper
 from core.networks.window import Windowed
 from core.text.seen import SeenText
@@ -58,7 +59,7 @@ class Model:
         with files.reading(folder, manifest.weights_file):
             weights = dequantized(read_stored(folder, manifest))
             model = cls(folder.name, spec, source, target, weights, seen, votes, device, glosser)
-            model.network  # noqa: B018  (checks every shape)
+            model.ngram or model.network  # noqa: B018  (checks every shape)
         model.stepper  # noqa: B018  (goes to its device now, and not at the first request)
         return model
 
@@ -72,7 +73,15 @@ class Model:
         return self.blueprint.build(NUMPY, self.weights)
 
     @cached_property
+    def ngram(self) -> NGram | None:
+        """The counts of a model that has no network."""
+        spec = self.spec.network
+        return NGram(self.weights, spec, len(self.vocabulary)) if spec.kind == "n-gram" else None
+
+    @cached_property
     def stepper(self) -> Stepper:
+        if self.ngram:
+            return self.ngram
         if isinstance(self.spec.network, TransformerSpec) and not self.spec.has_encoder:
             return Windowed(self._on_its_device(), self.spec.network.window)
         return self._on_its_device()
@@ -122,6 +131,8 @@ def _load_glosser(folder: Path, source: Tokenizer, target: Tokenizer) -> "Glosse
 
 
 def blueprint_of(spec: ModelSpec, source: Tokenizer, target: Tokenizer) -> Blueprint:
+    if spec.network.kind == "n-gram":
+        raise Refusal("An n-gram model has counts, and no network to look inside.")
     return Blueprint(spec.network, len(source.vocabulary), len(target.vocabulary))
 
 

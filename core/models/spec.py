@@ -34,6 +34,15 @@ class TextSpec(Section):
     lines_in_a_row: PositiveInt = 1  # above 1, a language model learns which line follows which
 
 
+class NGramSpec(Section):
+    """Counts in place of a network."""
+
+    kind: Literal["n-gram"]
+    order: int = Field(default=3, ge=1, le=6)  # the most words in a row that it counts
+    discount: float = Field(default=0.75, gt=0, lt=1)  # taken off each count, for the unseen words
+    min_count: PositiveInt = 1  # a rarer n-gram of two or more words is forgotten, to save room
+
+
 class NetworkSpec(Section):
     embedding: PositiveInt
     hidden: PositiveInt | None = None  # a dense layer before the softmax
@@ -97,7 +106,9 @@ class ModelSpec(Section):
     description: str
     source: TextSpec | None = None  # a language model has a target only
     target: TextSpec
-    network: LanguageModelSpec | EncoderDecoderSpec | TransformerSpec = Field(discriminator="kind")
+    network: LanguageModelSpec | EncoderDecoderSpec | TransformerSpec | NGramSpec = Field(
+        discriminator="kind"
+    )
     decoding: DecodingSpec = DecodingSpec()
 
     @property

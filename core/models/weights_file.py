@@ -24,8 +24,10 @@ def quantized(weights: Named) -> Named:
 
 
 def write_weights(folder: Path, stored: Named) -> str:
-    """Returns the file's checksum."""
-    np.savez(folder / WEIGHTS, allow_pickle=False, **stored)
+    """Returns the file's checksum. Counts are whole numbers, which pack well; weights do not."""
+    are_counts = all(array.dtype.kind != "f" for array in stored.values())
+    save = np.savez_compressed if are_counts else np.savez
+    save(folder / WEIGHTS, allow_pickle=False, **stored)
     return hashlib.sha256((folder / WEIGHTS).read_bytes()).hexdigest()
 
 

@@ -43,7 +43,7 @@ class Comparison:
 
 
 def compare_engines(device: str | None) -> Iterator[Comparison]:
-    """Every shipped model, on the device or else on the best one that there is."""
+    """Every shipped network, on the device or else on the best one that there is."""
     if not runtime.has_tensorflow():
         raise Refusal("TensorFlow is not installed, so there is nothing to compare NumPy with.")
     from core.engines import tensorflow_devices
@@ -58,6 +58,8 @@ def compare_engines(device: str | None) -> Iterator[Comparison]:
         )
     for name, folder in Library().folders.items():
         plain = Model.load(folder, "CPU")
+        if plain.ngram:
+            continue  # counts run on no engine
         other = replace(plain, device=device or found[0])
         (expected, numpy_seconds), (got, seconds) = _timed(plain), _timed(other)
         same_words = [word.token for word in expected] == [word.token for word in got]

@@ -1,19 +1,20 @@
 """What can be done without a network."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
+
+from core.training.counting import count_ngrams
 
 # A line of words in; for each word after the first, the three guesses made before seeing it.
 Guesser = Callable[[Sequence[str]], list[list[str]]]
 
 
-def ngram_guesser(lines: Iterable[Sequence[str]], order: int) -> Guesser:
+def ngram_guesser(lines: Sequence[Sequence[str]], order: int) -> Guesser:
     """The commonest followers of the last words, filled up from ever shorter contexts."""
     followers: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
-    for line in lines:
-        for place, word in enumerate(line):
-            for length in range(min(order - 1, place) + 1):
-                followers[tuple(line[place - length : place])][word] += 1
+    for length in range(1, order + 1):
+        for ngram, count in count_ngrams(lines, length).items():
+            followers[ngram[:-1]][ngram[-1]] = count
     top_three: dict[tuple[str, ...], list[str]] = {}
 
     def guess(before: Sequence[str]) -> list[str]:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from core.errors import Refusal
-from core.models.folder import Figure
+from core.models.folder import BLEU_BY_LENGTH, THIS_MODEL, Figure
 from core.models.model import Model
 from core.tasks import metrics
 from core.tasks.explain import Spelling
@@ -19,7 +19,7 @@ from core.training.corpus import Row, read_corpus, read_splits
 from core.training.recipe import Recipe
 
 Split = Literal["test", "valid"]
-THIS_MODEL = "this model"
+FEWEST_IN_A_BAND = 20  # sentences; BLEU says nothing of fewer
 FUNCTION_PARTS = {"Josa", "Eomi", "PreEomi", "Suffix", "Punctuation", "Foreign"}  # Okt's tags
 
 
@@ -44,13 +44,7 @@ def evaluate(model: Model, recipe: Recipe, data: Path, split: Split = "test") ->
         ]
         return [*figures, *perplexities(model, rows)]
     if recipe.task == "translate":
-        return [
-            figure(origin, metric, THIS_MODEL, measure)
-            for origin, (outputs, real) in _by_origin(rows, answers(model, rows)).items()
-            for metric, measure in metrics.translation_scores(
-                outputs, list(map(normalize, real))
-            ).items()
-        ]
+        return list(translation_figures(answers(model, rows), rows))
     systems = {THIS_MODEL: answers(model, rows)}
     for name, title in TITLE_BASELINES.items():
         systems[name] = [title(strip_markup(row.source)) for row in rows]
@@ -81,6 +75,20 @@ def _by_origin(
         groups[row.origin][0].append(output)
         groups[row.origin][1].append(row.target)
     return groups
+
+
+def translation_figures(outputs: Sequence[str], rows: Sequence[Row]) -> Iterator[Figure]:
+    """BLEU and chrF, and then BLEU again for short, middling and long inputs."""
+    for origin, (written, real) in _by_origin(rows, outputs).items():
+        real = list(map(normalize, real))
+        for metric, measure in metrics.translation_scores(written, real).items():
+            yield figure(origin, metric, THIS_MODEL, measure)
+        lengths = [len(row.source.split()) for row in rows if row.origin == origin]
+        for metric, (least, most) in BLEU_BY_LENGTH.items():
+            band = [place for place, words in enumerate(lengths) if least <= words <= most]
+            if len(band) >= FEWEST_IN_A_BAND:
+                pairs = [written[place] for place in band], [real[place] for place in band]
+                yield figure(origin, metric, THIS_MODEL, metrics.translation_scores(*pairs)["BLEU"])
 
 
 def title_figures(system: str, titles: Sequence[str], rows: Sequence[Row]) -> Iterator[Figure]:

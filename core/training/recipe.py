@@ -123,6 +123,8 @@ class Recipe(ModelSpec):
             raise ValueError("only a language model can have lines_in_a_row")
         if self.teacher and has_encoder:
             raise ValueError("only a language model can have a teacher")
+        if network.kind == "n-gram" and self.target.lines_in_a_row > 1:
+            raise ValueError("an n-gram model counts each line alone, so lines_in_a_row must be 1")
         for side in filter(None, (self.source, self.target)):
             if side.vocabulary and side.vocabulary < side.endings + SMALLEST_VOCABULARY:
                 raise ValueError(f"a vocabulary needs {SMALLEST_VOCABULARY} ids beyond its endings")

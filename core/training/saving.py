@@ -10,13 +10,14 @@ from core.models import plots
 from core.models.card import write_card
 from core.models.spec import ModelSpec
 from core.models.weights_file import quantized, write_weights
+from core.training.counting import Counted
 from core.training.fit import Fit
 from core.training.recipe import Recipe
 
 
 def save_model(
     recipe: Recipe,
-    fit: Fit,
+    fit: Fit | Counted,
     run: files.Run,
     work: Path,
     out: Path,
@@ -24,15 +25,19 @@ def save_model(
     measure: Callable[[Path], Sequence[files.Figure]] = lambda folder: (),
 ) -> files.Manifest:
     """The folder appears whole, test figures and all, or not at all."""
-    weights, tables = fit.learner.learnt(), recipe.model_dump()
-    ended = {"hardware": fit.learner.hardware, "history": fit.history}
+    if isinstance(fit, Counted):
+        weights, parameters, hardware = fit.arrays, fit.ngrams, "1 CPU core"
+    else:
+        weights, hardware = fit.learner.learnt(), fit.learner.hardware
+        parameters = sum(weight.size for weight in weights.values())
+    tables, ended = recipe.model_dump(), {"hardware": hardware, "history": fit.history}
     with files.writing(out) as draft:
         for name in files.PREPARED_FILES:
             if (work / name).exists():
                 shutil.copy(work / name, draft)
         manifest = files.Manifest(
             model=ModelSpec(**{key: tables.pop(key) for key in ModelSpec.model_fields}),
-            parameters=sum(weight.size for weight in weights.values()),
+            parameters=parameters,
             checksum=write_weights(draft, quantized(weights)),
             recipe=tables,
             run=run.model_copy(update=ended | {"held_out_epochs": recipe.held_out_epochs}),
@@ -47,8 +52,9 @@ def save_model(
 def describe(folder: Path, name: str, manifest: files.Manifest) -> None:
     files.write_manifest(folder, manifest)
     files.replace_text(folder / files.CARD, write_card(name, manifest))
-    losses = plots.loss_plot(manifest.run.history, manifest.held_out_epochs)
-    files.replace_text(folder / files.LOSS_PLOT, losses)
+    if not manifest.is_counted:
+        losses = plots.loss_plot(manifest.run.history, manifest.held_out_epochs)
+        files.replace_text(folder / files.LOSS_PLOT, losses)
     if lengths := manifest.run.lengths:
         files.replace_text(folder / files.LENGTH_PLOT, plots.length_plot(lengths))
 

@@ -10,9 +10,11 @@ from core.engines import runtime
 from core.errors import Refusal
 from core.files.reading import read_bytes
 from core.models import folder as files
+from core.models.card import size_of
 from core.models.model import Model
 from core.models.plots import SIDES
 from core.training.corpus import read_splits, training_files
+from core.training.counting import Counted, count
 from core.training.fit import Fit
 from core.training.prepare import prepare
 from core.training.recipe import Recipe
@@ -52,14 +54,11 @@ def train(recipe: Recipe, asked: Request, say: Say, on_batch: OnBatch) -> None:
         from core.engines.tensorflow_devices import multiply_in_bfloat16
 
         multiply_in_bfloat16()
-    teaching = teach(recipe, work, asked.bfloat16, on_batch, say) if recipe.teacher else None
+    is_taught = recipe.teacher and recipe.network.kind != "n-gram"  # counts are of real lines only
+    teaching = teach(recipe, work, asked.bfloat16, on_batch, say) if is_taught else None
     if asked.stop_after == "teach":
         return say(f"Ready in {work.name}. Run the command again to train.")
-    fit = Fit(recipe, work)
-    for done, loss, ends_epoch in fit.with_checkpoints():
-        on_batch(done, loss)
-        if ends_epoch:
-            say(EPOCH_LINE.format(len(fit.history), **fit.history[-1]))
+    fit = _fitted(recipe, work, say, on_batch)
     if asked.stop_after == "fit":
         return say(f"Trained in {work.name}. Run the command again to save the model.")
 
@@ -75,10 +74,21 @@ def train(recipe: Recipe, asked: Request, say: Say, on_batch: OnBatch) -> None:
     run = run.model_copy(update={"command": asked.command, "teacher_seconds": teaching})
     manifest = save_model(described, fit, run, work, out, asked.overwrite, measure)
     files.discard(work)
-    return say(
-        f"Saved {out.name}: {manifest.parameters:,} parameters. "
-        f"Its card, {files.CARD}, shows {files.LOSS_PLOT} and {files.LENGTH_PLOT}."
-    )
+    plots = " and ".join(p for p in (files.LOSS_PLOT, files.LENGTH_PLOT) if (out / p).exists())
+    return say(f"Saved {out.name}: {size_of(manifest)}. Its card, {files.CARD}, shows {plots}.")
+
+
+def _fitted(recipe: Recipe, work: Path, say: Say, on_batch: OnBatch) -> Fit | Counted:
+    if recipe.network.kind == "n-gram":
+        counted = count(recipe, recipe.network, work)
+        say(EPOCH_LINE.format(1, **counted.history[0]))
+        return counted
+    fit = Fit(recipe, work)
+    for done, loss, ends_epoch in fit.with_checkpoints():
+        on_batch(done, loss)
+        if ends_epoch:
+            say(EPOCH_LINE.format(len(fit.history), **fit.history[-1]))
+    return fit
 
 
 def _prepared(recipe: Recipe, data: Path | None, work: Path, say: Say) -> tuple[files.Run, bool]:
