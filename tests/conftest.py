@@ -1,5 +1,6 @@
 import codecs
 import csv
+import html
 import json
 import os
 import re
@@ -193,3 +194,31 @@ def next_words(model, text, top=3):
 
 def generate(model, text, words=10, **options):
     return Model(model).generate(text, words=words, **options)
+
+
+def numbers(form):
+    """The rows of the figure's CSV."""
+    return list(csv.reader(form.locator("[data-slot=csv]").text_content().splitlines()))
+
+
+@pytest.fixture(scope="session")
+def lab(tmp_path_factory):
+    """The page's Python, with no server and no browser."""
+    from demos.server.inside import Shelf
+    from demos.tabs.page import Page
+
+    return Page(Shelf(None, tmp_path_factory.mktemp("jobs")))
+
+
+@pytest.fixture
+def ask(lab):
+    """The slots of a tab's answer. "csv" is parsed into rows, and "python" is plain text."""
+
+    def answer(tab, size=(880, 400), language="en", **values):
+        sent = {"values": values, "width": size[0], "height": size[1], "language": language}
+        reply = lab.respond(tab, "answer", sent)
+        assert "refusal" not in reply, reply["refusal"]
+        rows, python = (html.unescape(reply["slots"].get(name, "")) for name in ("csv", "python"))
+        return reply["slots"] | {"csv": list(csv.reader(rows.splitlines())), "python": python}
+
+    return answer

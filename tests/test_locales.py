@@ -39,6 +39,8 @@ def phrases():
             if isinstance(call, ast.Call) and getattr(call.func, "id", "") in ("Phrase", "Refusal"):
                 assert isinstance(call.args[0], ast.Constant), f"{path.name}:{call.lineno}"
                 found.append(call.args[0].value)
+            elif isinstance(call, ast.Call) and getattr(call.func, "id", "") == "_":
+                found += [text.value for text in call.args if isinstance(text, ast.Constant)]
     for manifest in MANIFESTS.values():
         found += [name for figure in manifest.figures for name in (figure.metric, figure.system)]
     return list(dict.fromkeys(found))

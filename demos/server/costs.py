@@ -46,7 +46,7 @@ def of_call(part: str, call: str, sent: object) -> float:
         is_packed = str(file.get("name")).lower().endswith(".gz")
         return inf if is_packed else PER_FILE + _size(file.get("base64")) * PER_BYTE["extract"]
     size = sum(map(_size, values.values()))
-    cost, folds = size / 10_000, str(values.get("open", ""))  # to read it, and to send it back
+    cost, folds = size / 10_000, f"{values.get('view')} {values.get('open')}"
     if call == "answer":
         answers = 1 + ("tree" in folds) + TIMES_TO_COMPARE * ("compare" in folds)
         uses_beam = answers > 1 or "beam" in (values.get("strategy"), values.get("search"))

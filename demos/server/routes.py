@@ -26,6 +26,7 @@ def of(site: Site) -> list[Route]:
 
     return [
         _files("/seqlab/scripts", FOLDER / "scripts", "no-cache"),
+        _files("/seqlab/fonts", FOLDER / "fonts", "max-age=86400"),
         # Gradio would compress these afresh for each visitor. Their names hold a hash.
         _files("/assets", Path(BUILD_PATH_LIB), "max-age=31536000, immutable"),
         Route(

@@ -14,6 +14,7 @@ from core.errors import Refusal
 from core.files.reading import opened
 from core.tasks.options import Options, bound
 from demos.locales import Language, Locale
+from demos.views.figure import Panel
 
 Json = dict[str, Any]
 # A browser can send half of a surrogate pair, which is no text.
@@ -60,6 +61,8 @@ class Request(BaseModel):
     job: str = ""
     stop: bool = False
     address: Text = Field(default="", max_length=500)  # of the page, as this browser sees it
+    width: int = Field(default=Panel.width, ge=200, le=4000)  # of the figure's panel, in px
+    height: int = Field(default=Panel.height, ge=200, le=4000)
 
     @classmethod
     def read(cls, sent: object) -> Self:
@@ -72,6 +75,9 @@ class Request(BaseModel):
     def locale(self) -> Locale:
         return Locale(self.language)
 
+    def panel(self, form: "Form") -> Panel:
+        return Panel(self.width, self.height, form.step)
+
 
 def control(options: type[Options], name: str, default: object, **narrower: float) -> Any:
     """A form's field for one of a task's options. A slider may offer less than its whole range."""
@@ -82,11 +88,18 @@ def control(options: type[Options], name: str, default: object, **narrower: floa
     return Field(default, title=option.title, **rules)
 
 
+def look(default: object, **rules: Any) -> Any:
+    """A field that a tap on a figure sets. It changes what is shown, and is no step for Undo."""
+    return Field(default, json_schema_extra={"look": True}, **rules)
+
+
 class Form(BaseModel):
     """A tab's controls, with their defaults and ranges. A link is these as query parameters."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
 
+    view: str = ""
+    step: int | None = look(None, ge=0)
     open: str = ""  # the folds that are open, with spaces between
     guess: bool = False  # keep the answer covered until it is tapped
     share_covered: bool = False
@@ -101,9 +114,14 @@ class Form(BaseModel):
             bad = list(dict.fromkeys(str(mistake["loc"][0]) for mistake in error.errors()))
             return cls.model_validate({n: v for n, v in given.items() if n not in bad}), bad
 
+    @classmethod
+    def looks(cls) -> list[str]:
+        fields = cls.model_fields.items()
+        return [name for name, field in fields if field.json_schema_extra or name == "picked"]
+
     def hidden(self) -> set[str]:
         """The boxes that its other choices hide. A bad value in one must not block the answer."""
         return set()
 
     def shows(self, fold: str) -> bool:
-        return fold in self.open.split()
+        return fold == self.view or fold in self.open.split()

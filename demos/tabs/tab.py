@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Generic, TypeVar
+from typing import ClassVar, Generic, TypeVar
 
 from core.errors import Phrase, Refusal
 from core.files.inputs import ACCEPTED_SUFFIXES
@@ -11,10 +11,12 @@ from core.tasks.options import refusal_for
 from demos.tabs import links
 from demos.tabs.host import OWN_MODEL, Host
 from demos.tabs.request import Form, Json, Request
+from demos.views.figure import Figure, framed
 from demos.views.render import render
 
 TabForm = TypeVar("TabForm", bound=Form)
-Slots = dict[str, str]  # HTML for each named place in the tab's template
+Slots = dict[str, str | Figure]  # HTML for each named place in the tab's template, and "figure"
+OLD_VIEWS = {"cell": "network"}  # by the names of the folds that older links open
 STEERING = ("begin", "verdict")
 
 
@@ -23,6 +25,8 @@ class Tab(ABC, Generic[TabForm]):
     title: Phrase
     template: str
     form_type: type[TabForm]
+    views: ClassVar[dict[str, Phrase]] = {}  # by their names in links; it opens on the first
+    scripts: tuple[str, ...] = ()  # of its own, in views/scripts
     suffixes = ACCEPTED_SUFFIXES
 
     def __init__(self, host: Host) -> None:
@@ -40,7 +44,7 @@ class Tab(ABC, Generic[TabForm]):
         stale = ["model"] if "model" in values and values["model"] not in offered else []
         for name in [*stale, *STEERING] if stale else []:
             values.pop(name, None)
-        form, bad = self.form_type.read(values)
+        form, bad = self.read(values)
         html = render(
             f"forms/{self.template}",
             request.locale,
@@ -53,23 +57,42 @@ class Tab(ABC, Generic[TabForm]):
         return {"html": html}
 
     def answer(self, request: Request) -> Json:
-        form, slots = self.checked(request.values), {}
+        form, slots = self.checked(request.values), Slots()
         if form.shows("share"):
             slots["share"] = self._share(form, request)
         try:
-            return {"slots": slots | self._steered_if_possible(form, request)}
+            return self.reply(slots | self._steered_if_possible(form, request), form, request)
         except Refusal as refusal:
             return {"slots": slots, "refusal": request.locale.message(refusal)}
 
-    def checked(self, values: dict[str, str]) -> TabForm:
+    def reply(self, slots: Slots, form: TabForm, request: Request) -> Json:
+        """For the tab's script."""
+        filled: dict[str, str] = {}
+        for name, content in slots.items():
+            if isinstance(content, Figure):
+                filled |= framed(content, request.panel(form), request.locale)
+            else:
+                filled[name] = content
+        return {"slots": filled}
+
+    def read(self, values: dict[str, str]) -> tuple[TabForm, list[str]]:
+        """As the form reads them, but always with one of this tab's views."""
         form, bad = self.form_type.read(values)
+        opened = [OLD_VIEWS.get(fold, fold) for fold in form.open.split()]
+        view = next((name for name in [form.view, *opened, *self.views] if name in self.views), "")
+        return form.model_copy(update={"view": view}), bad + ["view"] * (
+            form.view not in ("", view)
+        )
+
+    def checked(self, values: dict[str, str]) -> TabForm:
+        form, bad = self.read(values)
         if wrong := [name for name in bad if name not in form.hidden()]:
             raise refusal_for(self.form_type, wrong[0])
         return form
 
     @abstractmethod
     def slots(self, form: TabForm, request: Request) -> Slots:
-        """The answer, and the inside of each fold that is open."""
+        """The answer, and the figure of the view that is chosen."""
 
     def models(self, request: Request) -> list[str]:
         return []
@@ -85,7 +108,8 @@ class Tab(ABC, Generic[TabForm]):
             if not (stale := [name for name in STEERING if getattr(form, name, "")]):
                 raise
         slots = self.slots(form.model_copy(update=dict.fromkeys(stale, "")), request)
-        return slots | {"answer": render("stale", request.locale, stale=stale) + slots["answer"]}
+        notice = render("stale", request.locale, stale=stale)
+        return slots | {"answer": f"{notice}{slots.get('answer', '')}"}
 
     def _share(self, form: TabForm, request: Request) -> str:
         is_private = request.file is not None or getattr(form, "model", None) == self.own

@@ -12,7 +12,7 @@ from core import limits
 from core.errors import Refusal
 from core.tasks.results import LINE_END
 from demos.locales import Locale
-from demos.views import neural
+from demos.views import drawing, neural
 
 FOLDER = Path(__file__).parent
 
@@ -23,6 +23,11 @@ def render(template: str, locale: Locale, **values: object) -> str:
 
 def percent(probability: float) -> str:
     return "<0.1%" if 0 < probability < 0.0005 else f"{probability:.1%}"
+
+
+def _printed(value: object) -> object:
+    """A drawing needs no more than a thousandth of a pixel."""
+    return round(value, 3) if isinstance(value, float) else value
 
 
 @functools.cache
@@ -39,9 +44,14 @@ def _environment(locale: Locale) -> Environment:
         auto_reload=False,
         trim_blocks=True,
         lstrip_blocks=True,
+        finalize=_printed,
     )
     environment.globals |= {"_": locale, "limits": limits, "LINE_END": LINE_END}
     environment.globals["range_of"] = lambda form, name: _schema(form.__class__)[name]
+    environment.globals |= {
+        helper.__name__: helper
+        for helper in (drawing.tap, drawing.signed, drawing.text_width, drawing.shortened, zip)
+    }
     environment.tests["refusal"] = lambda value: isinstance(value, Refusal)
     environment.filters |= {
         "percent": percent,

@@ -3,6 +3,7 @@ import { recall } from "./visit.js";
 
 export function valuesOf(form) {
   const open = [...form.querySelectorAll("[data-fold][open]")].map((fold) => fold.dataset.fold);
+  if (form.querySelector("[data-name=share][open]")) open.push("share");
   return { share_covered: "", ...Object.fromEntries(new FormData(form)), open: open.join(" ") };
 }
 
@@ -18,6 +19,11 @@ export function write(form, values) {
   }
   if (values.open === undefined) return;
   for (const fold of form.querySelectorAll("[data-fold]")) fold.open = values.open.split(" ").includes(fold.dataset.fold);
+}
+
+// The fields that change what is shown, and not the answer.
+export function looksOf(form) {
+  return ["view", "open", "share_covered", ...[...form.querySelectorAll("[data-look]")].map((input) => input.name)];
 }
 
 // Puts a form in another language in the place of `old`, with all that was typed or chosen there.

@@ -37,7 +37,7 @@ export class Job {
     const values = valuesOf(form);
     for (const input of form.querySelectorAll("[data-job-value]")) values[input.dataset.jobValue] = input.value.trim();
     const file = chosen ? await readFile(chosen) : chooser ? null : this.tab.file;
-    const answer = await server.start(request({ values, file })) ?? { refusal: form.dataset.offline };
+    const answer = await server.start(this.tab.request({ values, file })) ?? { refusal: form.dataset.offline };
     this.isStarting = false;
     if (answer.refusal) {
       this.showRunning(false);
@@ -65,7 +65,7 @@ export class Job {
   async watch() {
     if (this.isStarting) return; // it has no handle yet
     const turn = ++this.turn, which = this.recall("running") ? "running" : "done";
-    const answer = await this.tab.server.watch(request({ job: this.recall(which), stop: Boolean(this.isStopping) }));
+    const answer = await this.tab.server.watch((this.tab.form ? this.tab.request.bind(this.tab) : request)({ job: this.recall(which), stop: Boolean(this.isStopping) }));
     if (turn !== this.turn) return;
     if (!answer) {
       this.say(this.tab.form?.dataset.offline);
@@ -88,7 +88,8 @@ export class Job {
     setTimeout(() => turn === this.turn && this.watch(), pause);
   }
 
-  show({ job, html, done, waiting, prompt }) {
+  show({ job, html, done, waiting, prompt, slots }) {
+    if (slots && this.tab.form) this.tab.draw(slots);
     const place = this.place("[data-job]");
     if (place) place.innerHTML = html;
     this.showRunning(!done);

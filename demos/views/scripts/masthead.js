@@ -17,6 +17,7 @@ export async function mount(element, server) {
   }
 
   element.addEventListener("click", async ({ target }) => {
+    if ("share" in target.dataset) dispatchEvent(new Event("seqlab-share"));
     if (!target.dataset.language) return;
     switchLanguage(target.dataset.language);
     show(await heading());
@@ -35,3 +36,6 @@ export async function mount(element, server) {
   // A model that is in training must reach Next word, even if the Train tab is never opened.
   if (document.getElementById("train-button")) new Job({ name: "train", server });
 }
+
+// Here and not in a style sheet, because Gradio joins the sheets and so loses their addresses.
+document.fonts.add(new FontFace("Inter", `url(${new URL("../fonts/inter.woff2", import.meta.url)})`, { weight: "100 900", display: "swap" }));

@@ -1,16 +1,18 @@
 // One tab. Its form is its whole state: every change sends it, and the answer fills the slots.
 // An answer never writes to the form, so it cannot interrupt typing. The form is `aria-busy`,
 // and its slots are dimmed, for as long as they show the answer to something else.
-import { extended, isSame, showControls, swapExample, takeOver, valuesOf, write } from "./controls.js";
+import { extended, isSame, looksOf, showControls, swapExample, takeOver, valuesOf, write } from "./controls.js";
+import { Frame } from "./frame.js";
 import { Job } from "./job.js";
+import { morph } from "./morph.js";
 import { showTextRank } from "./textrank.js";
 import { Steps } from "./undo.js";
-import { changed, handed, keep, language, linkedValues, make, openTab, readFile, request, showMessage } from "./visit.js";
+import { changed, copy, handed, keep, language, linkedValues, make, openTab, readFile, request, showMessage } from "./visit.js";
 import { showPicked } from "./words.js";
 
 const TYPING_PAUSE = 200, LONG_TEXT_PAUSE = 1000, RETRY_PAUSE = 2000; // milliseconds
 const LONG_TEXT = 20_000; // characters
-const UNSTEERED = { begin: "", verdict: "", picked: "" };
+const UNSTEERED = { begin: "", verdict: "", picked: "", step: "" };
 
 export function mount(element, server, name) {
   new Tab(element, server, name);
@@ -27,11 +29,12 @@ class Tab {
     this.opening = changed.forms[name] ?? (linkedValues(name).text ? null : this.job.source);
     const on = (type, listener) => element.addEventListener(type, listener, true);
     on("submit", (event) => { event.preventDefault(); this.ask(); });
-    on("click", ({ target }) => this.onTap(target.closest("button, a")));
+    on("click", ({ target }) => this.onTap(target.closest("button, a, [role=button]")));
     on("input", ({ target }) => target.name && this.onInput(target));
     on("change", ({ target }) => target.matches("[data-attach]") && this.attach(target.files[0]));
     on("keydown", (event) => this.onKey(event));
     on("toggle", ({ target }) => target.dataset.fold && this.onToggle(target));
+    addEventListener("seqlab-share", () => element.offsetParent && this.share());
     // A tab asks for nothing until it is seen.
     const showIfSeen = () => element.offsetParent && this.show();
     new ResizeObserver(showIfSeen).observe(element);
@@ -54,6 +57,9 @@ class Tab {
     if (wanted !== language) return;
     if (!answer?.html) return setTimeout(() => this.build(), RETRY_PAUSE);
     const form = Object.assign(make("div", ""), { innerHTML: answer.html }).querySelector("form");
+    const scripts = form.dataset.scripts?.split(" ").filter(Boolean) ?? [];
+    this.scripts = await Promise.all(scripts.map((name) => import(`./${name}.js`)));
+    if (wanted !== language) return;
     if (this.form) takeOver(form, this.form);
     else {
       this.element.replaceChildren(form);
@@ -61,6 +67,8 @@ class Tab {
       this.file = this.opening?.file ?? null;
     }
     this.form = form;
+    this.frame = form.querySelector(".panel") && new Frame(this);
+    for (const script of this.scripts) script.onBuild?.(this);
     this.showControls();
     this.job.resume();
     if (handed[this.name]) this.set(this.takeHanded());
@@ -76,12 +84,21 @@ class Tab {
   showControls(source) {
     const moves = this.form.querySelectorAll("[data-move]");
     showControls(this.form, this.file);
-    if (moves.length) this.steps.record(valuesOf(this.form), source);
+    if (moves.length) this.steps.record(valuesOf(this.form), looksOf(this.form), source);
     for (const button of moves) button.disabled = !this.steps.canMove(Number(button.dataset.move));
   }
 
   keep() {
     keep({ forms: { ...changed.forms, [this.name]: { values: valuesOf(this.form), file: this.file } } });
+  }
+
+  request(more) {
+    return request({ values: valuesOf(this.form), ...this.frame?.size(), ...more });
+  }
+
+  share() {
+    this.form.querySelector("[data-name=share]").showModal();
+    this.ask();
   }
 
   // One request at a time. What changes meanwhile is asked for next.
@@ -93,7 +110,7 @@ class Tab {
     let answer;
     while (this.isOutdated) {
       [this.isOutdated, this.asked, this.ownModel] = [false, valuesOf(this.form), request().own_model];
-      answer = await this.server.answer(request({ values: this.asked, file: this.file }));
+      answer = await this.server.answer(this.request({ values: this.asked, file: this.file }));
     }
     [this.isAsking, this.answered] = [false, this.asked];
     this.fill(answer ?? { refusal: this.form.dataset.offline });
@@ -103,20 +120,23 @@ class Tab {
 
   fill({ slots = {}, refusal }) {
     const { form } = this;
-    for (const slot of form.querySelectorAll("[data-slot]")) {
-      const buttons = () => [...slot.querySelectorAll("button")];
-      const focused = buttons().indexOf(document.activeElement);
-      const unfolded = [...slot.querySelectorAll("details")].map((fold) => fold.open);
-      slot.innerHTML = slots[slot.dataset.slot] ?? "";
-      slot.querySelectorAll("details").forEach((fold, place) => (fold.open = unfolded[place]));
-      if (slot.dataset.slot === "answer") showPicked(slot, form.elements.picked?.value);
-      if (focused >= 0) [buttons()[focused], ...buttons()].find((b) => b?.offsetParent)?.focus({ preventScroll: true });
+    const empty = Object.fromEntries([...form.querySelectorAll("[data-slot]")].map((slot) => [slot.dataset.slot, ""]));
+    this.draw({ ...empty, ...slots });
+    if (refusal) showMessage(form.querySelector("[data-slot=drawing]") ?? form.querySelector("[data-slot=answer]"), refusal);
+    if (!this.frame) showPicked(form, form.elements.picked?.value);
+    if (!this.frame) showTextRank(form.querySelector(".textrank"));
+    const spoken = form.elements.guess.value ? [] : [...form.querySelectorAll(".answer, .summary, .sentence")];
+    form.querySelector("[data-spoken]").textContent = spoken.map((part) => part.textContent.slice(0, 300)).join(" ");
+  }
+
+  draw(slots) {
+    for (const slot of this.form.querySelectorAll("[data-slot]")) {
+      if (!(slot.dataset.slot in slots)) continue;
+      if (slot.querySelector(".textrank")) slot.replaceChildren();
+      morph(slot, slots[slot.dataset.slot]);
     }
-    const answer = form.querySelector("[data-slot=answer]");
-    if (refusal) showMessage(answer, refusal);
-    showTextRank(answer.querySelector(".textrank"));
-    const spoken = form.elements.guess.value ? null : answer.querySelector(".answer, .summary");
-    form.querySelector("[data-spoken]").textContent = spoken?.textContent.slice(0, 300) ?? "";
+    this.frame?.onDrawn();
+    for (const script of this.scripts) script.onDrawn?.(this);
   }
 
   set(changes) {
@@ -155,10 +175,10 @@ class Tab {
     else if (data.move) this.set(this.steps.move(Number(data.move)));
     else if (data.pick) this.look({ picked: values.picked === data.pick ? "" : data.pick });
     else if ("uncover" in data) this.look({ guess: "" });
-    else if (data.copy) {
-      this.form.querySelector(".link").select();
-      if (document.execCommand("copy")) button.textContent = data.copy; // the newer call needs HTTPS
-    } else if ("detach" in data) this.attach(null);
+    else if (data.copy) copy(this.form.querySelector(data.copy), button);
+    else if (data.dialog) this.form.querySelector(`dialog[data-name=${data.dialog}]`).showModal();
+    else if ("close" in data) button.closest("dialog").close();
+    else if ("detach" in data) this.attach(null);
     else if ("start" in data) this.job.start();
     else if ("stop" in data) this.job.stop();
     else if (data.values) openTab(data.openTab, JSON.parse(data.values));
@@ -166,8 +186,9 @@ class Tab {
   }
 
   steer(changes, values) {
-    if (!isSame(values, this.answered, ["open", "picked", "guess"])) return; // a word of an older answer
-    const { open, guess, share_covered, ...settings } = values;
+    const looks = looksOf(this.form);
+    if (!isSame(values, this.answered, looks)) return; // a word of an older answer
+    const settings = Object.fromEntries(Object.entries(values).filter(([name]) => !looks.includes(name)));
     if (!values.begin && !values.verdict) this.beforeSteering = settings;
     this.set(changes);
   }
@@ -175,20 +196,21 @@ class Tab {
   // Changes the view and not the answer, so only the link and the cell's sentence have to follow.
   look(changes) {
     write(this.form, changes);
-    showPicked(this.form.querySelector("[data-slot=answer]"), this.form.elements.picked?.value);
+    if (!this.frame) showPicked(this.form, this.form.elements.picked?.value);
     this.keep();
-    if ("picked" in changes && this.form.querySelector("[data-fold=share][open], [data-fold=cell][open]")) this.ask();
+    if ("picked" in changes && this.form.querySelector("[data-fold=cell][open]")) this.ask();
   }
 
   onToggle(fold) {
     if (fold.open === this.asked.open.split(" ").includes(fold.dataset.fold)) return;
     this.keep();
-    if (fold.open || this.form.querySelector("[data-fold=share]").open) this.ask();
+    if (fold.open) this.ask();
   }
 
   onInput(control) {
     const isTyped = control.matches("textarea, [type=text], [type=number]");
     if (["text", "model"].includes(control.name)) write(this.form, UNSTEERED);
+    if (control.name === "view") write(this.form, { step: "" });
     if (control.name === "share_covered") write(this.form, { guess: control.checked ? "1" : "" });
     if (control.name === "model") {
       showControls(this.form, this.file);
@@ -203,6 +225,10 @@ class Tab {
   }
 
   onKey(event) {
+    if (["Enter", " "].includes(event.key) && event.target.matches("[role=button]")) {
+      event.preventDefault();
+      return this.onTap(event.target);
+    }
     // While Hangul is being composed, Enter belongs to the keyboard. Safari says so by code 229.
     if (event.key !== "Enter" || event.isComposing || event.keyCode === 229) return;
     const startsJob = event.target.matches("[data-job-value]");

@@ -1,18 +1,16 @@
 // Undo and Redo, for a whole form.
 import { isSame } from "./controls.js";
 
-const NO_STEP = ["open", "picked", "guess", "share_covered"]; // these change the view and not the answer
-
 export class Steps {
   all = [];
   at = -1;
 
   // Typing in one box, or dragging one slider, makes a single step: `source` names the control.
-  record(values, source) {
-    if (isSame(values, this.all[this.at], NO_STEP)) return;
+  record(values, looks, source) {
+    if (isSame(values, this.all[this.at], looks)) return;
     if (!source || source !== this.source) this.at += 1;
-    const step = Object.fromEntries(Object.entries(values).filter(([name]) => !NO_STEP.includes(name)));
-    this.all.splice(this.at, Infinity, { ...step, picked: "" });
+    const step = Object.fromEntries(Object.entries(values).filter(([name]) => !looks.includes(name)));
+    this.all.splice(this.at, Infinity, { ...step, picked: "", step: "" });
     this.source = source;
   }
 

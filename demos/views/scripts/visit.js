@@ -1,6 +1,7 @@
 // What the tabs of one page share: the language, the link that was opened, and what is remembered.
 const link = Object.fromEntries(new URLSearchParams(location.search.slice(1) + "&" + location.hash.slice(1)));
-const NOT_OURS = /^(tab|lang|view|logs|embed|__.*|utm_.*|fbclid|gclid)$/; // Gradio and chat apps add these
+if (/^(api|settings)/.test(link.view)) delete link.view; // Gradio's own pages
+const NOT_OURS = /^(tab|lang|logs|embed|__.*|utm_.*|fbclid|gclid)$/; // Gradio and chat apps add these
 const SITE = `seqlab:${location.pathname.replace(/index\.html$/, "")}`; // several can share one origin
 const SAVING_PAUSE = 150; // milliseconds; browsers limit how often history may be written
 
@@ -78,4 +79,16 @@ export function readFile(file) {
     reader.onloadend = () => done({ name: file.name, base64: reader.error ? "!" : reader.result.split(",")[1] ?? "" });
     reader.readAsDataURL(file);
   });
+}
+
+// The newer call needs HTTPS, which a lecturer's laptop does not have.
+export function copy(source, button) {
+  if (source.select) source.select();
+  else getSelection().selectAllChildren(source);
+  if (!document.execCommand("copy") || button.dataset.label) return;
+  [button.dataset.label, button.textContent] = [button.textContent, button.dataset.done];
+  setTimeout(() => {
+    button.textContent = button.dataset.label ?? button.textContent;
+    delete button.dataset.label;
+  }, 1500);
 }
