@@ -17,9 +17,13 @@ RETRY_SECONDS = 60  # or a whole queue would wait for one failing download after
 _failures: dict[tuple[Task, Path | None], tuple[float, Refusal]] = {}
 
 
-def require_the_extra() -> None:
+def check_setup(folder: Path | None) -> None:
+    """What can be told at the server's start, without loading anything."""
     if not (find_spec("torch") and find_spec("transformers")):
         raise Refusal("The large models need an extra. In a clone: pip install '.[pretrained]'")
+    names = [published.name for published in MODELS.values()]
+    if folder and not any((folder / name).is_dir() for name in names):
+        raise Refusal("The folder holds none of these folders: {names}.", names=", ".join(names))
 
 
 def answer(question: Question, folder: Path | None = None) -> Answer:

@@ -25,6 +25,8 @@ class Network:
         )
         if loading["missing_keys"]:  # they would be filled in at random
             raise ValueError(f"{source} lacks the weights {sorted(loading['missing_keys'])}")
+        if len(self.tokenizer) < self.model.config.vocab_size / 2:  # it would be an empty one
+            raise ValueError(f"{source} lacks the model's tokenizer")
         self.parameters: int = self.model.num_parameters()
 
     def answer(self, question: Question) -> Output:
