@@ -1,16 +1,21 @@
-"""`seqlab.train` and `seqlab.evaluate`. Their slow imports wait until they are called."""
+"""`train`, `evaluate` and `memory_experiment`. Their slow imports wait until they are called."""
 
 import shlex
 from collections.abc import Callable
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from core.errors import Refusal
 from core.models.folder import Figure, read_manifest
 from core.models.library import find_folder
 from core.models.model import Model as Loaded
+from core.tasks import memory
 from seqlab.model import Model, load
+from seqlab.results import Result, table
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 Place = str | PathLike[str]
 Stage = Literal["prepare", "teach", "fit"]
@@ -70,6 +75,23 @@ def evaluate(
 
     folder = find_folder(model)
     return evaluate(Loaded.load(folder), recipe_of(read_manifest(folder)), _existing(data), split)
+
+
+class MemoryExperiment(Result, memory.MemoryExperiment):
+    def to_frame(self) -> "DataFrame":
+        """A row for each cell at each measuring: its accuracy, and its gradient by steps back."""
+        header, *rows = self.rows()
+        return table([dict(zip(header, row, strict=True)) for row in rows])
+
+
+def memory_experiment(
+    *, distance: int = memory.DISTANCE, seed: int = 0, keep_bias: bool = True
+) -> MemoryExperiment:
+    """Train an RNN, an LSTM and a GRU to recall a letter from `distance` steps back."""
+    from core.training.memory import run
+
+    *_, result = run(memory.MemoryOptions(distance=distance, seed=seed, keep_bias=keep_bias))
+    return MemoryExperiment(result)
 
 
 def _existing(data: Place) -> Path:
