@@ -8,6 +8,9 @@ Bad input raises `seqlab.Refusal`.
 """
 
 from core.errors import Refusal
+from core.tasks.influence import Influence
+from core.tasks.inside import Inside
+from core.tasks.stepping import Step
 from seqlab.model import Model, load
 from seqlab.results import Generation, NextWords, Rewriting, Scoring
 from seqlab.textrank import Extract, extract
@@ -16,11 +19,14 @@ from seqlab.training import evaluate, train
 __all__ = [
     "Extract",
     "Generation",
+    "Influence",
+    "Inside",
     "Model",
     "NextWords",
     "Refusal",
     "Rewriting",
     "Scoring",
+    "Step",
     "evaluate",
     "extract",
     "load",

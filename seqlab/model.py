@@ -10,6 +10,10 @@ from core.models import model as loaded
 from core.models.library import find_folder, for_task
 from core.models.spec import Task
 from core.models.weights_file import Named
+from core.tasks import word_map
+from core.tasks.batches import only
+from core.tasks.influence import Influence, influence
+from core.tasks.inside import Inside
 from core.tasks.next_word import generate_all, next_words_all
 from core.tasks.options import (
     GenerateOptions,
@@ -19,7 +23,10 @@ from core.tasks.options import (
     TranslateOptions,
 )
 from core.tasks.rewrite import rewrite_all
+from core.tasks.runs import Answer, Run
 from core.tasks.score import score_all
+from core.tasks.stepping import Step
+from core.tasks.word_map import Neighbour
 from seqlab import results
 from seqlab.calls import Call
 from seqlab.results import Generation, NextWords, Rewriting, Scoring
@@ -49,12 +56,53 @@ class Model:
     @property
     def embeddings(self) -> Floats:
         """A row for each token of the vocabulary."""
-        return self.weights["embedding.embeddings"]
+        return word_map.embeddings(self._model).copy()
 
     @property
     def weights(self) -> Named:
         """A copy of every weight, by its name."""
         return {name: weight.copy() for name, weight in self._model.weights.items()}
+
+    def inside(self, text: str | Answer, sentence: int = 0) -> Inside:
+        """Every value that the network computes for a text, or for a result that it gave."""
+        return Inside(self._run(text, sentence))
+
+    def influence(
+        self, text: str | Answer, word: str | int | None = None, sentence: int = 0
+    ) -> Influence:
+        """How much each word that was read matters to one prediction, by gradient.
+
+        A language model's `word` is any next word, by default the likeliest. An encoder-decoder's
+        is a word of its answer, or that word's place; by default the first.
+        """
+        return influence(self._run(text, sentence), word)
+
+    def neighbours(self, word: str, top: int = 10) -> list[Neighbour]:
+        """The words whose embeddings are nearest to this word's, by cosine."""
+        return word_map.neighbours(self._model, [word], NextOptions(top=top).top)[0]
+
+    def word_map(self, words: Sequence[str]) -> Floats:
+        """[words, 2]: their embeddings, flattened to the first two principal components."""
+        return word_map.word_map(self._model, words)
+
+    def start(self, text: str | Answer, sentence: int = 0) -> Step:
+        """Read a prompt, a sentence or a review, and predict the first word."""
+        return Step.first(self._run(text, sentence))
+
+    def step(self, step: Step, token: str | int) -> Step:
+        """Read one more token, given as a word or an id, and predict the next."""
+        return step.after(token)
+
+    def _answer(self, text: str | Answer) -> Answer:
+        if not isinstance(text, Answer):
+            calls = {"next": self.next, "summarize": self.summarize, "translate": self.translate}
+            return only(calls[self.task].each([text]))  # type: ignore[attr-defined, no-any-return]
+        if text.model != self.name:
+            raise Refusal("That result came from the model '{model}'.", model=text.model)
+        return text
+
+    def _run(self, text: str | Answer, sentence: int) -> Run:
+        return Run.of(self._model, self._answer(text), sentence)
 
     def _task(
         self, task: Task, answer_all: Callable[..., Sequence[object]], result: type[Result]

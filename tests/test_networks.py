@@ -1,5 +1,7 @@
 """Tiny untrained networks: decoding computes what training does, on every engine."""
 
+from collections import defaultdict
+
 import numpy as np
 import pytest
 from autograd import grad
@@ -103,7 +105,11 @@ def test_each_row_of_a_beam_reads_its_own_source(case):
 @pytest.mark.parametrize("name", [name for name in NETWORKS if "cell" in NETWORKS[name]])
 def test_the_gates_on_show_are_those_that_make_the_state(name):
     case = Case(NETWORKS[name])
-    seen = {k: v[0] for k, v in case.network.look_inside(np.array([[5, 7, 6]])).items()}
+    steps = defaultdict(list)
+    watched = case.blueprint.build(NUMPY, case.weights, lambda n, v: steps[n].append(v[0]) or v)
+    watched.read(line := np.array([[5, 7, 6]]), watched.start(line))
+    layer = "stack.0." if "layers" in NETWORKS[name] else "encoder.0."
+    seen = {name.removeprefix(layer): values for name, values in steps.items()}
     before, after = seen["hidden_state"][1:]
     if "cell_state" in seen:
         kept, new = seen["forget_gate"][2] * seen["cell_state"][1], seen["candidate"][2]
@@ -113,7 +119,7 @@ def test_the_gates_on_show_are_those_that_make_the_state(name):
         remade = update * before + (1 - update) * seen["candidate"][2]
     else:
         layer = case.network.stack[0]
-        from_word = seen["embedding"][2] @ layer.to_gates.kernel + layer.to_gates.bias
+        from_word = seen["embedding"][0][2] @ layer.to_gates.kernel + layer.to_gates.bias
         remade = np.tanh(from_word + before @ layer.cell.recurrent_kernel)
     assert remade == pytest.approx(after, abs=1e-5)
 

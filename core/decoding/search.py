@@ -21,6 +21,7 @@ class Hypothesis(NamedTuple):
     probabilities: tuple[float, ...] = ()
     attention: tuple[Floats, ...] = ()
     log_probability: float = 0.0
+    heads: tuple[Floats, ...] = ()
 
     def extended(self, token: int, step: Step, row: int) -> "Hypothesis":
         probability = step.probabilities.item(row, token)
@@ -30,6 +31,7 @@ class Hypothesis(NamedTuple):
             (*self.probabilities, probability),
             self.attention + looked,
             self.log_probability + math.log(probability),
+            self.heads + (() if step.heads is None else (step.heads[row],)),
         )
 
     def score(self, length_penalty: float) -> float:

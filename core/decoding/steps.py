@@ -34,6 +34,8 @@ class Step(NamedTuple):
     probabilities: Floats  # [B, V]
     state: State
     attention: Floats | None = None  # [B, S]
+    # A Transformer's attention, for each row: [blocks, heads, S], or on the line so far.
+    heads: Floats | list[Floats] | None = None
 
 
 class Stepper(Protocol):

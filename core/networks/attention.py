@@ -2,7 +2,7 @@
 
 from core.networks.arrays import Array, Namespace
 from core.networks.layers import Dense
-from core.networks.weights import Weights, glorot
+from core.networks.weights import Watcher, Weights, glorot
 
 
 class DotScore:
@@ -31,7 +31,7 @@ SCORES: dict[str, type[Score]] = {"dot": DotScore, "additive": AdditiveScore}
 
 
 def attend(
-    xp: Namespace, score: Score, states: Array, memory: Array, is_word: Array
+    xp: Namespace, score: Score, states: Array, memory: Array, is_word: Array, watch: Watcher
 ) -> tuple[Array, Array]:
     """The context [B, T, units], and the attention [B, T, S] that makes it from the memory.
 
@@ -40,6 +40,7 @@ def attend(
     """
     lines, steps, units = xp.shape(states)
     scores = score(xp.reshape(states, (xp.shape(memory)[0], -1, units)), memory)
-    attention = xp.softmax(xp.where(is_word[:, None, :], scores, -1e9))  # padding gets none
-    context = xp.matmul(attention, memory)
+    scores = xp.where(is_word[:, None, :], watch("scores", scores), -1e9)  # padding gets none
+    attention = watch("attention", xp.softmax(scores))
+    context = watch("context", xp.matmul(attention, memory))
     return xp.reshape(context, (lines, steps, units)), xp.reshape(attention, (lines, steps, -1))

@@ -10,7 +10,7 @@ from core.networks.arrays import Array, Namespace
 from core.networks.encoder_decoder import EncoderDecoder
 from core.networks.language_model import LanguageModel
 from core.networks.transformer import Transformer
-from core.networks.weights import Weights
+from core.networks.weights import Watcher, Weights
 
 AnyNetwork = LanguageModel | EncoderDecoder | Transformer
 
@@ -21,8 +21,10 @@ class Blueprint:
     source_words: int
     target_words: int
 
-    def build(self, xp: Namespace, arrays: dict[str, Array]) -> AnyNetwork:
-        return self._build(xp, Weights(arrays))
+    def build(
+        self, xp: Namespace, arrays: dict[str, Array], watcher: Watcher | None = None
+    ) -> AnyNetwork:
+        return self._build(xp, Weights(arrays, watcher=watcher))
 
     def new_weights(self, seed: int) -> dict[str, Array]:
         self._build(NUMPY, weights := Weights({}, np.random.default_rng(seed)))

@@ -30,7 +30,7 @@ class EncoderDecoder:
                 for depth, units in enumerate(sizes)
             ]
 
-        self.xp = xp
+        self.xp, self.watch = xp, weights.watch
         self.embedding = Embedding(xp, weights.of("embedding"), spec, target_words)
         self.source_embedding = SourceEmbedding(xp, weights, spec, source_words, self.embedding)
         encoded = [units * (2 if spec.bidirectional else 1) for units in spec.encoder]
@@ -58,7 +58,7 @@ class EncoderDecoder:
         last_word = xp.maximum(xp.sum(xp.where(is_word, 1, 0), axis=1, keepdims=True) - 1, 0)
         reverse = xp.where(is_word, last_word - places, places)  # [B, S]
 
-        memory = self.source_embedding(source)  # [B, S, embedding]
+        memory = self.watch("source_embedding", self.source_embedding(source))  # [B, S, embedding]
         for depth, layer in enumerate(self.encoder):
             inputs, blank = memory, layer.blank_state(lines)
             states = layer(inputs, blank)
@@ -70,28 +70,25 @@ class EncoderDecoder:
                     xp.concatenate([forward, self._at(part, last_word)[:, 0]], axis=-1)
                     for forward, part in zip(last, states, strict=True)
                 ]
+        memory = self.watch("memory", memory)  # [B, S, units]
         upper = [part for layer in self.decoder[1:] for part in layer.blank_state(lines)]
         return State((self.source_embedding.copyable(source), memory), (*last, *upper))
 
     def read(self, tokens: Array, state: State) -> Reading:
         xp, (source, memory) = self.xp, state.context
-        features, carried = self.embedding(tokens), list[Array]()  # [B, T, embedding]
-        context, attention = None, None
+        features = self.watch("embedding", self.embedding(tokens))  # [B, T, embedding]
+        carried, context, attention = list[Array](), None, None
         for layer, before in by_layer(self.decoder, state.carried):
             states = layer(features, before)
             features = states[0]  # [B, T, units]
             carried += [part[:, -1] for part in states]
             if self.score and context is None:  # the first layer looks, for all the layers
                 is_word = xp.not_equal(source, PAD)
-                context, attention = attend(xp, self.score, features, memory, is_word)
+                context, attention = attend(xp, self.score, features, memory, is_word, self.watch)
             if context is not None:
                 features = xp.concatenate([features, context], axis=-1)
-        copy_gate = xp.sigmoid(self.copy_gate(features)) if self.copy_gate else None
+        copy_gate = self.copy_gate and self.watch("copy_gate", xp.sigmoid(self.copy_gate(features)))
         return Reading(features, State(state.context, tuple(carried)), attention, copy_gate)
-
-    def look_inside(self, source: Array) -> dict[str, Array]:
-        embedded = self.source_embedding(source)
-        return {"embedding": embedded} | self.encoder[0].look_inside(embedded)
 
     def _at(self, values: Array, places: Array) -> Array:
         """From values [B, S, width], each line's own places [B, K], as [B, K, width]."""

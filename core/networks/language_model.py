@@ -13,7 +13,7 @@ class LanguageModel:
     def __init__(
         self, xp: Namespace, weights: Weights, spec: LanguageModelSpec, words: int
     ) -> None:
-        self.xp, widths = xp, (spec.embedding, *spec.layers)
+        self.xp, self.watch, widths = xp, weights.watch, (spec.embedding, *spec.layers)
         self.embedding = Embedding(xp, weights.of("embedding"), spec, words)
         self.stack = [
             Recurrent(xp, weights.of(f"stack.{depth}"), spec, widths[depth], units)
@@ -27,13 +27,10 @@ class LanguageModel:
         return State((), tuple(part for layer in self.stack for part in layer.blank_state(lines)))
 
     def read(self, tokens: Array, state: State) -> Reading:
-        features, carried = self.embedding(tokens), list[Array]()  # [B, T, embedding]
+        features = self.watch("embedding", self.embedding(tokens))  # [B, T, embedding]
+        carried = list[Array]()
         for layer, before in by_layer(self.stack, state.carried):
             states = layer(features, before)
             features = states[0]  # [B, T, units]
             carried += [part[:, -1] for part in states]
         return Reading(features, State((), tuple(carried)))
-
-    def look_inside(self, tokens: Array) -> dict[str, Array]:
-        embedded = self.embedding(tokens)
-        return {"embedding": embedded} | self.stack[0].look_inside(embedded)

@@ -3,7 +3,7 @@
 from typing import NamedTuple, Protocol
 
 from core.decoding.steps import State
-from core.networks.arrays import Array, Namespace
+from core.networks.arrays import Array, Arrays, Namespace
 from core.networks.layers import WordScorer
 
 
@@ -14,6 +14,7 @@ class Reading(NamedTuple):
     state: State
     attention: Array | None = None  # [B, T, S]
     copy_gate: Array | None = None  # [B, T, 1]: the probability that a source word is copied
+    heads: Arrays = ()  # a Transformer's attention in each block [B, heads, T, looked at]
 
 
 class Network(Protocol):

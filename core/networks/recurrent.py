@@ -11,7 +11,7 @@ class Recurrent:
     def __init__(
         self, xp: Namespace, weights: Weights, spec: RecurrentSpec, inputs: int, units: int
     ) -> None:
-        self.xp, self.spec, self.units = xp, spec, units
+        self.xp, self.spec, self.units, self.watch = xp, spec, units, weights.watch
         self.cell = CELLS[spec.cell](xp, weights, units)
         self.to_gates = Dense(xp, weights.of("to_gates"), inputs, self.cell.blocks * units)
 
@@ -29,19 +29,10 @@ class Recurrent:
         def step(from_word: Array, state: Arrays) -> Arrays:
             hidden_state = state[0] * kept if rate else state[0]
             values = cell.step(from_word, xp.matmul(hidden_state, cell.recurrent_kernel), state)
+            values = {name: self.watch(name, value) for name, value in values.items()}
             return tuple(values[name] for name in cell.carried)
 
         return xp.scan(step, from_words, state)
-
-    def look_inside(self, inputs: Array) -> dict[str, Array]:
-        """Every gate and state [B, T, units] while the layer reads from a blank state."""
-        xp, blank = self.xp, self.blank_state(len(inputs))
-        # Once the state before each word is known, all the steps can be redone side by side.
-        before = tuple(
-            xp.concatenate([first[:, None], later[:, :-1]], axis=1)
-            for first, later in zip(blank, self(inputs, blank), strict=True)
-        )
-        return self.cell.step(self.to_gates(inputs), before[0] @ self.cell.recurrent_kernel, before)
 
 
 def by_layer(stack: list[Recurrent], carried: Arrays) -> list[tuple[Recurrent, Arrays]]:

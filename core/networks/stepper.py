@@ -26,20 +26,22 @@ class NetworkStepper:
         return State(*self._start(sources))
 
     def advance(self, tokens: Ids, state: State) -> Step:
-        probabilities, after, attention, copy_gate = self._predict(tokens, state)
+        probabilities, after, attention, copy_gate, heads = self._predict(tokens, state)
         if copy_gate is not None:
             sources = np.repeat(state.context[0], len(tokens) // len(state.context[0]), axis=0)
-            probabilities = _with_copies(probabilities, copy_gate, attention, sources)
-        return Step(np.maximum(probabilities, LEAST, out=probabilities), after, attention)
+            probabilities = with_copies(probabilities, copy_gate, attention, sources)
+        probabilities = np.maximum(probabilities, LEAST, out=probabilities)
+        return Step(probabilities, after, attention, np.stack(heads, axis=1) if heads else None)
 
-    def _after_last_token(self, tokens: Array, state: State) -> tuple[Array, State, Array, Array]:
-        features, after, attention, copy_gate = self.network.read(tokens, state)
+    def _after_last_token(self, tokens: Array, state: State) -> tuple[Array, ...]:
+        features, after, attention, copy_gate, heads = self.network.read(tokens, state)
         logits = self.network.scorer(features[:, -1:])[:, 0]  # [B, V]
         attention, copy_gate = (x if x is None else x[:, -1] for x in (attention, copy_gate))
-        return self.network.xp.softmax(logits), after, attention, copy_gate
+        heads = tuple(block[:, :, -1] for block in heads)
+        return self.network.xp.softmax(logits), after, attention, copy_gate, heads
 
 
-def _with_copies(written: Floats, copy_gate: Floats, attention: Floats, sources: Ids) -> Floats:
+def with_copies(written: Floats, copy_gate: Floats, attention: Floats, sources: Ids) -> Floats:
     """P(word) = (1 - gate) P(it is written) + gate × the attention on each place where it stands.
 
     A source word outside the vocabulary has a lent id past its end, and gets a column too.

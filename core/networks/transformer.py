@@ -9,8 +9,6 @@ from core.networks.transformer_blocks import Block, LayerNorm, positional_encodi
 from core.networks.weights import Weights
 from core.text.vocabulary import PAD
 
-Heads = list[Array]  # for each block, every head's attention [B, heads, looking, looked at]
-
 
 class Transformer:
     def __init__(
@@ -21,7 +19,7 @@ class Transformer:
         source_words: int,
         target_words: int,
     ) -> None:
-        self.xp, self.spec, width = xp, spec, spec.embedding
+        self.xp, self.spec, self.watch, width = xp, spec, weights.watch, spec.embedding
         self.embedding = Embedding(xp, weights.of("embedding"), spec, target_words)
         self.encoder = [
             Block(xp, weights.of(f"encoder.{depth}"), spec) for depth in range(spec.encoder_blocks)
@@ -44,68 +42,54 @@ class Transformer:
         carried = (xp.zeros(no_words, "float32"),) * 2 * spec.blocks
         if not self.encoder:
             return State((), carried)
-        memory, _ = self.encode(source)
+        memory = self.encode(source)
         offered = (block.cross_attention.keys_and_values(memory) for block in self.decoder)
         context = (self.source_embedding.copyable(source), *(x for pair in offered for x in pair))
         return State(context, carried)
 
-    def encode(self, source: Array) -> tuple[Array, Heads]:
+    def encode(self, source: Array) -> Array:
         """Every word of the source [B, S] sees every other."""
-        x = self._with_positions(self.source_embedding(source), self._places(0, source))
-        heads = []
+        x = self.watch("source_embedding", self.source_embedding(source))
+        x = self._with_positions(x, self._places(0, source), "source_position")
         for block in self.encoder:
-            x, attention, _ = block.look_at_line(x, self._is_word(source))
+            x, _, _ = block.look_at_line(x, self._is_word(source))
             x = block.feed_forward(x)
-            heads.append(attention)
-        return self.encoder_norm(x), heads
+        return self.watch("memory", self.encoder_norm(x))
 
     def read(self, tokens: Array, state: State) -> Reading:
-        return self.decode(tokens, state)[0]
-
-    def decode(self, tokens: Array, state: State) -> tuple[Reading, Heads, Heads]:
-        """Also returns the self-attention and the cross-attention."""
         xp, already_read = self.xp, self.xp.shape(state.carried[0])[2]
         places = self._places(already_read, tokens)
         all_places = xp.arange(already_read + xp.shape(tokens)[1], dtype="float32")
         causal_mask = all_places[None, :] <= places[:, None]  # no word sees a later one
 
-        x = self._with_positions(self.embedding(tokens), places)  # [B, T, width]
-        carried, self_heads, cross_heads = list[Array](), [], []
+        x = self.watch("embedding", self.embedding(tokens))  # [B, T, width]
+        x = self._with_positions(x, places, "position")
+        carried, heads = list[Array](), []
         for depth, block in enumerate(self.decoder):
             own = slice(2 * depth, 2 * depth + 2)
             x, attention, keys_and_values = block.look_at_line(x, causal_mask, state.carried[own])
             carried += keys_and_values
-            self_heads.append(attention)
             if self.encoder:
                 source, *offered = state.context
                 keys, values = offered[own]
                 x, attention = block.look_at_source(x, keys, values, self._is_word(source))
-                cross_heads.append(attention)
+            heads.append(attention)  # on the source, if there is one
             x = block.feed_forward(x)
-        features = self.decoder_norm(x)
+        features = self.watch("features", self.decoder_norm(x))
 
         # The pointer copies by the mean of the last block's heads.
-        attention = xp.mean(cross_heads[-1], axis=1) if self.encoder else None
-        copy_gate = xp.sigmoid(self.copy_gate(features)) if self.copy_gate else None
-        reading = Reading(features, State(state.context, tuple(carried)), attention, copy_gate)
-        return reading, self_heads, cross_heads
-
-    def look_inside(self, tokens: Array) -> dict[str, Array]:
-        """Of the encoder, if there is one. Each is [B, T, width]."""
-        if self.encoder:
-            embedded, (features, _) = self.source_embedding(tokens), self.encode(tokens)
-        else:
-            embedded, features = self.embedding(tokens), self.read(tokens, self.start(tokens))[0]
-        position = self._with_positions(0 * embedded, self._places(0, tokens))
-        return {"embedding": embedded, "position": position, "hidden_state": features}
+        attention = self.watch("attention", xp.mean(heads[-1], axis=1)) if self.encoder else None
+        copy_gate = self.copy_gate and self.watch("copy_gate", xp.sigmoid(self.copy_gate(features)))
+        after = State(state.context, tuple(carried))
+        return Reading(features, after, attention, copy_gate, tuple(heads))
 
     def _places(self, first: Array, tokens: Array) -> Array:
         return self.xp.arange(first, first + self.xp.shape(tokens)[1], dtype="float32")
 
-    def _with_positions(self, embedded: Array, places: Array) -> Array:
+    def _with_positions(self, embedded: Array, places: Array, name: str) -> Array:
         """Attention knows no order, so each word is told its place."""
         scaled = embedded * self.spec.embedding_scale
-        return scaled + positional_encoding(self.xp, places, self.spec.embedding)
+        return scaled + self.watch(name, positional_encoding(self.xp, places, self.spec.embedding))
 
     def _is_word(self, source: Array) -> Array:
         return self.xp.not_equal(source, PAD)[:, None, None, :]  # the same for each head and query

@@ -37,7 +37,7 @@ class MultiHeadAttention:
 
     def __init__(self, xp: Namespace, weights: Weights, spec: TransformerSpec) -> None:
         self.xp, self.heads, self.width = xp, spec.heads, spec.embedding
-        self.head_width = self.width // self.heads
+        self.head_width, self.watch = self.width // self.heads, weights.watch
         self.query, self.key, self.value, self.output = (
             Dense(xp, weights.of(name), self.width, self.width)
             for name in ("query", "key", "value", "output")
@@ -45,14 +45,19 @@ class MultiHeadAttention:
 
     def keys_and_values(self, x: Array) -> Arrays:
         """Of the words that are looked at [B, S, width]. Each is [B, heads, S, head width]."""
-        return self._split(self.key(x)), self._split(self.value(x))
+        keys, values = self._split(self.key(x)), self._split(self.value(x))
+        return self.watch("keys", keys), self.watch("values", values)
 
     def __call__(self, x: Array, keys: Array, values: Array, visible: Array) -> tuple[Array, Array]:
         """What the words x [B, T, width] gather, and each head's attention [B, heads, T, S]."""
-        xp, queries = self.xp, self._split(self.query(x))
-        scores = xp.matmul(queries, xp.swapaxes(keys, 2, 3)) * self.head_width**-0.5
-        attention = xp.softmax(xp.where(visible, scores, -1e9))
-        gathered = xp.swapaxes(xp.matmul(attention, values), 1, 2)  # [B, T, heads, head width]
+        xp, watch = self.xp, self.watch
+        queries = watch("queries", self._split(self.query(x)))
+        scores = watch(
+            "scores", xp.matmul(queries, xp.swapaxes(keys, 2, 3)) * self.head_width**-0.5
+        )
+        attention = watch("attention", xp.softmax(xp.where(visible, scores, -1e9)))
+        context = watch("context", xp.matmul(attention, values))
+        gathered = xp.swapaxes(context, 1, 2)  # [B, T, heads, head width]
         return self.output(xp.reshape(gathered, (xp.shape(x)[0], -1, self.width))), attention
 
     def _split(self, x: Array) -> Array:
@@ -66,7 +71,7 @@ class Block:
     def __init__(
         self, xp: Namespace, weights: Weights, spec: TransformerSpec, reads_source: bool = False
     ) -> None:
-        self.xp, self.spec, width = xp, spec, spec.embedding
+        self.xp, self.spec, self.watch, width = xp, spec, weights.watch, spec.embedding
         self.self_norm = LayerNorm(xp, weights.of("self_norm"), width)
         self.self_attention = MultiHeadAttention(xp, weights.of("self_attention"), spec)
         if reads_source:
@@ -100,8 +105,8 @@ class Block:
 
     def feed_forward(self, x: Array) -> Array:
         """Two dense layers, for each word on its own."""
-        hidden = activate(self.xp, "relu", self.widen(self.feed_norm(x)))
-        return self._add(x, self.narrow(hidden))
+        widened = self.watch("widened", activate(self.xp, "relu", self.widen(self.feed_norm(x))))
+        return self.watch("hidden_state", self._add(x, self.narrow(widened)))
 
     def _add(self, x: Array, result: Array) -> Array:
         return x + self.xp.dropout(result, self.spec.dropout, (None, 1, None))

@@ -1,4 +1,7 @@
-"""A network's weights, by names such as `decoder.0.to_gates.kernel`, and how new ones are drawn."""
+"""A network's weights, by names such as `decoder.0.to_gates.kernel`, and how new ones are drawn.
+
+What a layer computes is named in the same way, such as `decoder.0.forget_gate`, for a watcher.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -10,6 +13,9 @@ from core.networks.arrays import Array
 
 Shape = tuple[int, ...]
 Initializer = Callable[[np.random.Generator, Shape], Array]
+Watcher = Callable[
+    [str, Array], Array
+]  # is shown a value by name, and returns the one to go on with
 
 
 @dataclass(frozen=True)
@@ -19,9 +25,14 @@ class Weights:
     arrays: dict[str, Array]
     rng: np.random.Generator | None = None  # given one, a missing weight is drawn afresh
     prefix: str = ""
+    watcher: Watcher | None = None
 
     def of(self, layer: str) -> Self:
         return replace(self, prefix=f"{self.prefix}{layer}.")
+
+    def watch(self, name: str, value: Array) -> Array:
+        """Returns the value. It is how `core.tasks.inside` sees what a layer computes."""
+        return self.watcher(self.prefix + name, value) if self.watcher else value
 
     def get(self, name: str, shape: Shape, initializer: Initializer) -> Array:
         name = self.prefix + name

@@ -5,8 +5,13 @@ import numpy as np
 from core.decoding.steps import Ids, State, Step, Stepper
 
 
+def in_window(length: int, window: int) -> list[int]:
+    """The places that are read: all, or the opening marker and the latest half a window."""
+    return list(range(length)) if length <= window else [0, *range(length - window // 2, length)]
+
+
 class Windowed:
-    """When the window is full, it starts anew from the opening marker and the latest tokens."""
+    """When the window is full, it starts anew."""
 
     def __init__(self, stepper: Stepper, window: int) -> None:
         self.stepper, self.window, self.device = stepper, window, stepper.device
@@ -20,7 +25,7 @@ class Windowed:
         read = np.concatenate([earlier, tokens], axis=1, dtype=np.int32)
         state = State(state.context, tuple(carried))
         if read.shape[1] > self.window:
-            tokens = read = np.concatenate([read[:, :1], read[:, -(self.window // 2) :]], axis=1)
+            tokens = read = read[:, in_window(read.shape[1], self.window)]
             state = self.stepper.start(read)
         step = self.stepper.advance(tokens, state)
         return step._replace(state=State(step.state.context, (*step.state.carried, read)))

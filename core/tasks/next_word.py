@@ -11,7 +11,7 @@ from core import limits
 from core.decoding.afresh import Afresh
 from core.decoding.rules import Rules, not_after
 from core.decoding.search import Search, Trace, decode
-from core.decoding.steps import Floats, Tokens
+from core.decoding.steps import Step, Tokens
 from core.decoding.strategies import Beam, Greedy, Sampling, Strategy
 from core.errors import Refusal, attempt
 from core.models.model import Model
@@ -20,7 +20,7 @@ from core.tasks.checks import first_words
 from core.tasks.explain import Spelling, explain
 from core.tasks.options import GenerateOptions, NextOptions
 from core.tasks.prompts import Prompt, read_prompt, step_after
-from core.tasks.results import Generation, NextWords, Token
+from core.tasks.results import Generation, NextWords, Token, listed
 from core.text.tact import GROUP
 from core.text.tokenizer import ids_of
 from core.text.vocabulary import END, START
@@ -39,14 +39,17 @@ def generate(model: Model, text: str | Prompt, options: GenerateOptions) -> Gene
 def next_words_all(
     model: Model, texts: Sequence[str | Prompt], options: NextOptions
 ) -> list[NextWords | Refusal]:
-    def listed(prompt: Prompt, probabilities: Floats) -> NextWords:
+    def ranked(prompt: Prompt, step: Step, row: int) -> NextWords:
+        probabilities = step.probabilities[row]
         best = Spelling(model.vocabulary).likeliest(probabilities, options.top)
         end = float(probabilities[END])
         unsure = prompt.is_unknown or max(best[0].probability, end) < model.spec.unsure_below
-        return NextWords(best[0].token, model.name, prompt.words, best, end, unsure)
+        heads = None if step.heads is None else listed(step.heads[row])
+        return NextWords(best[0].token, model.name, prompt.words, best, end, unsure, heads)
 
     def answer(prompts: list[Prompt]) -> list[NextWords]:
-        return list(map(listed, prompts, step_after(model, prompts).probabilities))
+        step = step_after(model, prompts)
+        return [ranked(prompt, step, row) for row, prompt in enumerate(prompts)]
 
     return in_batches([attempt(read_prompt, model, t) for t in texts], answer, same_length=True)
 
@@ -138,4 +141,6 @@ def _generation(model: Model, prompt: Prompt, search: Search, seed: int | None) 
         memorized,
         explanation,
         prompt.is_unknown,
+        [listed(h) for h, t in zip(written.heads, written.tokens, strict=False) if t != END]
+        or None,
     )

@@ -2,21 +2,21 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from core.decoding.consensus import consensus
 from core.decoding.rules import Rules, never
-from core.decoding.search import Hypothesis, Search, Trace, decode
-from core.decoding.steps import Tokens, column
+from core.decoding.search import Search, Trace, decode
+from core.decoding.steps import Floats, Tokens, column
 from core.decoding.strategies import Beam
 from core.errors import Refusal
 from core.models.model import Model
 from core.tasks.explain import Spelling, explain
-from core.tasks.results import Passage, Token
+from core.tasks.results import Passage, Token, listed
 from core.text.cleaning import is_word
-from core.text.tokenizer import Word, ids_of, lend_ids
+from core.text.tokenizer import Word, first_pieces, ids_of, lend_ids
 from core.text.vocabulary import END, START, padded
 from core.verdicts.decide import Verdict, decide_verdicts
 from core.verdicts.markers import has_verdicts
@@ -86,17 +86,16 @@ def _passage(model: Model, source: Source, search: Search, plan: Plan) -> Passag
         model.target.join(words),
         source.words,
         list(map(Token, words, best.probabilities)),
-        _attention_by_word(best, source, len(words)),
+        _by_word(best.attention[: len(words)], source),
         model.seen.mark(words, is_whole=True) if model.seen else None,
         math.exp(best.score(1)) < model.spec.unsure_below,
         explain(search, best, source.spelling, plan.length_penalty),
+        _by_word(best.heads[: len(words)], source),
     )
 
 
-def _attention_by_word(best: Hypothesis, source: Source, rows: int) -> list[list[float]] | None:
+def _by_word(attention: Sequence[Floats], source: Source) -> Any:
     """Add up the attention on the pieces of each word, so that the map has readable labels."""
-    if not best.attention:
+    if not attention:
         return None
-    first_pieces = np.cumsum([0, *(len(word.ids) for word in source.words if word.ids)])[:-1]
-    by_word = np.add.reduceat(np.array(best.attention[:rows], float), first_pieces, axis=1)
-    return list(by_word.round(4).tolist())
+    return listed(np.add.reduceat(np.array(attention, float), first_pieces(source.words), axis=-1))

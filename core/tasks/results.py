@@ -1,12 +1,14 @@
 """What the neural tasks answer. `dataclasses.asdict` of a result is its JSON."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
+from core.decoding.steps import Floats
 from core.text.tokenizer import Word
 from core.verdicts.decide import Verdict
 
 LINE_END = "⏎"  # how the end of a line is spelt among words
+Heads = list[list[list[float]]]  # a Transformer's attention for one prediction: [block][head][word]
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,7 @@ class NextWords:
     candidates: list[Token]
     end_probability: float  # that the line ends here
     unsure: bool
+    heads: Heads | None = None  # on `<start>` and each word in its window
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,7 @@ class Generation:
     memorized: list[bool] | None  # for each token; None when the model has no record
     explanation: Explanation | None
     unsure: bool = False  # it knows no word of the prompt
+    heads: list[Heads] | None = None  # for each token, on all before it in the window
 
 
 @dataclass(frozen=True)
@@ -78,6 +82,7 @@ class Passage:
     memorized: list[bool] | None = None
     unsure: bool = False
     explanation: Explanation | None = None
+    heads: list[Heads] | None = None  # for each token, on each input word with ids
 
 
 @dataclass(frozen=True)
@@ -94,6 +99,11 @@ class Rewriting:
     @property
     def unsure(self) -> bool:
         return any(passage.unsure for passage in self.passages)
+
+
+def listed(attention: Floats) -> Any:
+    """As JSON holds it."""
+    return attention.astype(float).round(4).tolist()
 
 
 def notes_on(result: object) -> list[str]:

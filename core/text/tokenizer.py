@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -89,6 +90,11 @@ class Tokenizer:
 
 def ids_of(words: Sequence[Word]) -> list[int]:
     return [token for word in words for token in word.ids]
+
+
+def first_pieces(words: Sequence[Word]) -> list[int]:
+    """Where each word that has ids begins among all their ids."""
+    return [0, *accumulate(len(word.ids) for word in words if word.ids)][:-1]
 
 
 def lend_ids(source: Sequence[Word], vocabulary_size: int) -> dict[str, int]:

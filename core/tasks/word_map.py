@@ -1,0 +1,56 @@
+"""Words as points: which embeddings lie near each other, and a flat map of them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.decoding.steps import Floats
+from core.errors import Refusal
+from core.models.model import Model
+
+
+@dataclass(frozen=True)
+class Neighbour:
+    word: str
+    similarity: float  # the cosine of the angle between the two embeddings
+
+
+def embeddings(model: Model) -> Floats:
+    """[V, width]. A translator's are those of its English."""
+    if "embedding.embeddings" not in model.weights:
+        raise Refusal(
+            "The model '{model}' only counts words: it has no embeddings.", model=model.name
+        )
+    return np.asarray(model.weights["embedding.embeddings"])
+
+
+def id_of(model: Model, word: str) -> int:
+    if not (isinstance(word, str) and model.vocabulary.knows(word)):
+        raise Refusal("The model has no embedding for '{word}'. Choose another word.", word=word)
+    return model.vocabulary.word_ids[word.lower()]
+
+
+def neighbours(model: Model, words: Sequence[str], top: int) -> list[list[Neighbour]]:
+    """For each word the nearest others, nearest first. Markers are left out."""
+    table, ids = embeddings(model), [id_of(model, word) for word in words]
+    lengths = np.sqrt(np.einsum("vi,vi->v", table, table)) + 1e-12
+    first, found = len(model.vocabulary.markers), []
+    for own in ids:
+        cosines = np.einsum("vi,i->v", table, table[own]) / (lengths * lengths[own])
+        nearest = first + np.argsort(-cosines[first:], kind="stable")[: top + 1]
+        others = [i for i in nearest.tolist() if i != own][:top]
+        found.append([Neighbour(model.vocabulary.tokens[i], cosines.item(i)) for i in others])
+    return found
+
+
+def word_map(model: Model, words: Sequence[str]) -> Floats:
+    """[words, 2]: the two directions in which these words differ most (principal components)."""
+    points = embeddings(model)[[id_of(model, word) for word in words]].astype(float)
+    if len(points) < 2:
+        return np.zeros((len(points), 2))
+    points /= np.linalg.norm(points, axis=1, keepdims=True) + 1e-12
+    points -= points.mean(axis=0)
+    variances, directions = np.linalg.eigh(points @ points.T)  # the smallest first
+    flat = directions[:, :-3:-1] * np.sqrt(variances[:-3:-1].clip(min=0))
+    return np.asarray(flat * np.where(flat[0] > 0, -1, 1))  # either sign would do; fix one
