@@ -12,6 +12,7 @@ from core.models.spec import Task
 from core.models.weights_file import Named
 from core.tasks import word_map
 from core.tasks.batches import only
+from core.tasks.counts import Counts, counts
 from core.tasks.influence import Influence, influence
 from core.tasks.inside import Inside
 from core.tasks.next_word import generate_all, next_words_all
@@ -76,6 +77,10 @@ class Model:
         is a word of its answer, or that word's place; by default the first.
         """
         return influence(self._run(text, sentence), word)
+
+    def counts(self, text: str | Answer) -> list[Counts]:
+        """What an n-gram model looks up after a text, from its longest context to the empty one."""
+        return counts(self._run(text, 0))
 
     def neighbours(self, word: str, top: int = 10) -> list[Neighbour]:
         """The words whose embeddings are nearest to this word's, by cosine."""

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from conftest import ROOT
 
 import seqlab as lab
 from core.engines.numpy_engine import NUMPY, softmax
@@ -110,6 +111,19 @@ def test_a_transformers_results_carry_each_heads_attention(models):
         np.array(passage.attention), abs=1e-3
     )
     assert lab.Model(models["headlines-lstm"]).next(PROMPT).heads is None
+
+
+def test_an_ngrams_contributions_add_up_to_its_probabilities():
+    model = lab.load(ROOT / "tests/format-2/counts")
+    text = " ".join(model.vocabulary[-2:])
+    orders, [best, *_] = model.counts(text), model.next(text).candidates
+    assert [order.context for order in orders] == [text.split()[n:] for n in range(3)]
+    rest = orders[-1].weight * orders[-1].backoff / len(model.vocabulary)
+    added = sum(order.contributions.get(best.token, 0) for order in orders)
+    assert added + rest == pytest.approx(best.probability)
+    for look in (model.inside, model.influence, model.neighbours):
+        with pytest.raises(lab.Refusal):
+            look(best.token)
 
 
 def test_a_student_can_redo_attention(models):

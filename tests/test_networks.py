@@ -204,7 +204,7 @@ def test_a_full_window_keeps_the_opening_and_the_latest_tokens():
     windowed, line = Windowed(plain, 4), np.array([[START, 5, 6, 7, 8, 9]], np.int32)
     state, found = windowed.start(line), []
     for token in line[0]:
-        probabilities, state, _ = windowed.advance(column([token]), state)
+        probabilities, state, *_ = windowed.advance(column([token]), state)
         found.append(probabilities)
     for place, kept in {3: [0, 1, 2, 3], 4: [0, 3, 4], 5: [0, 3, 4, 5]}.items():
         expected = plain.advance(line[:, kept], plain.start(line)).probabilities
