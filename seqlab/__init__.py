@@ -8,9 +8,9 @@ Bad input raises `seqlab.Refusal`.
 """
 
 from core.errors import Refusal
-from core.tasks.influence import Influence
-from core.tasks.inside import Inside
-from core.tasks.stepping import Step
+from core.tasks.inside.influence import Influence
+from core.tasks.inside.stepping import Step
+from core.tasks.inside.values import Inside
 from seqlab.model import Model, load
 from seqlab.results import Generation, NextWords, Rewriting, Scoring
 from seqlab.textrank import Extract, extract

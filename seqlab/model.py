@@ -10,11 +10,14 @@ from core.models import model as loaded
 from core.models.library import find_folder, for_task
 from core.models.spec import Task
 from core.models.weights_file import Named
-from core.tasks import word_map
 from core.tasks.batches import only
-from core.tasks.counts import Counts, counts
-from core.tasks.influence import Influence, influence
-from core.tasks.inside import Inside
+from core.tasks.inside import word_map
+from core.tasks.inside.counts import Counts, counts
+from core.tasks.inside.influence import Influence, influence
+from core.tasks.inside.runs import Answer, Run
+from core.tasks.inside.stepping import Step
+from core.tasks.inside.values import Inside
+from core.tasks.inside.word_map import Neighbour
 from core.tasks.next_word import generate_all, next_words_all
 from core.tasks.options import (
     GenerateOptions,
@@ -24,10 +27,7 @@ from core.tasks.options import (
     TranslateOptions,
 )
 from core.tasks.rewrite import rewrite_all
-from core.tasks.runs import Answer, Run
 from core.tasks.score import score_all
-from core.tasks.stepping import Step
-from core.tasks.word_map import Neighbour
 from seqlab import results
 from seqlab.calls import Call
 from seqlab.results import Generation, NextWords, Rewriting, Scoring

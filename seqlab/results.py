@@ -11,7 +11,7 @@ import numpy as np
 from core.decoding.steps import Floats
 from core.models.model import Model
 from core.tasks import results
-from core.tasks.inside import look_inside
+from core.tasks.inside.values import look_inside
 from core.tasks.prompts import Prompt, step_after
 from core.text.tokenizer import Word, ids_of
 

@@ -9,8 +9,8 @@ from conftest import ROOT
 import seqlab as lab
 from core.engines.numpy_engine import NUMPY, softmax
 from core.models.spec import TransformerSpec
-from core.tasks.influence import log_probability
-from core.tasks.runs import Run
+from core.tasks.inside.influence import log_probability
+from core.tasks.inside.runs import Run
 
 PROMPT, SENTENCE = "how to make the perfect cup of", "현우는 어제 친구와 영화를 봤어요."
 REVIEW = "These Zorblax strings are not good."

@@ -15,7 +15,7 @@ ONLY_IN = {
     "gradio": ("app.py", "demos/server/"),
     "tensorflow": ("core/engines/tensorflow_devices.py",),
     "keras": ("core/engines/keras_engine.py", "core/training/keras_learner.py"),
-    "autograd": ("core/engines/autograd_engine.py", "core/training/"),
+    "autograd": ("core/engines/autograd_engine.py", "core/training/", "core/tasks/inside/"),
     "torch": ("core/training/teaching/pretrained.py", "core/pretrained/networks.py"),
     "typer": ("seqlab/",),
     "seqlab": ("app.py", "demos/", "seqlab/"),
@@ -24,7 +24,13 @@ ONLY_IN = {
     "demos.server": ("app.py", "demos/server/"),
     "demos.browser": ("demos/browser/", "seqlab/command.py"),
     "core.training": ("core/training/", "demos/tabs/train.py", "seqlab/training.py"),
-    "core.networks": ("core/networks/", "core/engines/", "core/models/", "core/training/"),
+    "core.networks": (
+        "core/networks/",
+        "core/engines/",
+        "core/models/",
+        "core/training/",
+        "core/tasks/inside/",
+    ),
 }
 
 

@@ -7,8 +7,8 @@ from typing import Self
 from core.decoding import steps
 from core.decoding.steps import Floats, column
 from core.errors import Refusal
+from core.tasks.inside.runs import Run
 from core.tasks.results import Token
-from core.tasks.runs import Run
 from core.text.tokenizer import ids_of
 from core.text.vocabulary import END, padded
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from core.errors import Refusal
-from core.tasks.runs import Run
+from core.tasks.inside.runs import Run
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ import numpy as np
 from core.decoding.steps import Floats
 from core.errors import Refusal
 from core.networks.arrays import Array, Namespace
+from core.tasks.inside.runs import Run
+from core.tasks.inside.stepping import Step
 from core.tasks.results import LINE_END
-from core.tasks.runs import Run
-from core.tasks.stepping import Step
 from core.text.tokenizer import first_pieces, ids_of
 
 

@@ -12,7 +12,7 @@ from core.engines.numpy_engine import NumPy, softmax
 from core.models.model import Model
 from core.networks.arrays import Array
 from core.networks.stepper import with_copies
-from core.tasks.runs import Run
+from core.tasks.inside.runs import Run
 from core.text.tokenizer import Word, first_pieces
 
 
