@@ -10,7 +10,7 @@ from typing import Any
 
 from typing_extensions import TypedDict  # the one that pydantic takes on Python 3.11
 
-from core.errors import Refusal
+from core.errors import Phrase, Refusal
 from core.models.spec import ModelSpec, Section
 
 FORMAT_VERSION = 2
@@ -30,9 +30,9 @@ OWN_FILES = PREPARED_FILES | {
 }
 THIS_MODEL = "this model"  # among the systems of its figures
 BLEU_BY_LENGTH = {  # the fewest and the most words of the input, split at spaces
-    "BLEU, 1–3 words": (1, 3),
-    "BLEU, 4–6 words": (4, 6),
-    "BLEU, 7+ words": (7, math.inf),
+    Phrase("BLEU, 1–3 words"): (1, 3),
+    Phrase("BLEU, 4–6 words"): (4, 6),
+    Phrase("BLEU, 7+ words"): (7, math.inf),
 }
 
 

@@ -27,7 +27,7 @@ class Table(NamedTuple):
     counts: Whole  # [N]: how often each came
     totals: Whole  # [N]: how often its context came
     # A lower order speaks where the longer context fails. So Kneser and Ney ask of it not how often
-    # an n-gram came but after how many different words: "francisco" is common, but only after "san".
+    # an n-gram came but after how many different words: "kong" is common, but only after "hong".
     kn_counts: Whole
     kn_totals: Whole
 

@@ -66,7 +66,7 @@ def _columns(counts: Counter[Tokens], kept: list[Tokens]) -> list[np.ndarray]:
     return [np.array(column, np.min_scalar_type(max(column, default=0))) for column in columns]
 
 
-def count(recipe: Recipe, spec: NGramSpec, work: Path) -> Counted:
+def count_rows(recipe: Recipe, spec: NGramSpec, work: Path) -> Counted:
     """Count the rows that the recipe's last stage would draw, but none of them twice."""
     started, (_, target) = time.process_time(), load_tokenizers(work, recipe)
     rates, rng = np.load(work / RATES)[-1], np.random.default_rng(recipe.training.seed)
@@ -75,7 +75,8 @@ def count(recipe: Recipe, spec: NGramSpec, work: Path) -> Counted:
     arrays = count_tables(lines, spec, len(target.vocabulary))
     seconds = round(time.process_time() - started, 1)
 
-    assert isinstance(vocabulary := target.vocabulary, WordVocabulary)
+    vocabulary = target.vocabulary
+    assert isinstance(vocabulary, WordVocabulary)
     spelt = ([vocabulary.tokens[token] for token in line[1:-1]] for line in lines)
     np.save(work / SEEN, seen_text(spelt, target, copies=False).bits)  # of the counted lines only
     model = NGram(arrays, spec, len(vocabulary))

@@ -14,7 +14,7 @@ from core.models.card import size_of
 from core.models.model import Model
 from core.models.plots import SIDES
 from core.training.corpus import read_splits, training_files
-from core.training.counting import Counted, count
+from core.training.counting import Counted, count_rows
 from core.training.fit import Fit
 from core.training.prepare import prepare
 from core.training.recipe import Recipe
@@ -80,7 +80,7 @@ def train(recipe: Recipe, asked: Request, say: Say, on_batch: OnBatch) -> None:
 
 def _fitted(recipe: Recipe, work: Path, say: Say, on_batch: OnBatch) -> Fit | Counted:
     if recipe.network.kind == "n-gram":
-        counted = count(recipe, recipe.network, work)
+        counted = count_rows(recipe, recipe.network, work)
         say(EPOCH_LINE.format(1, **counted.history[0]))
         return counted
     fit = Fit(recipe, work)
