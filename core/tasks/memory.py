@@ -12,7 +12,7 @@ from core.tasks.options import Options
 
 LETTERS = "ABCD"
 CELLS: tuple[Cell, ...] = ("rnn", "lstm", "gru")
-DISTANCE, UPDATES, MEASURE_EVERY = 20, 80, 5
+DISTANCE, UPDATES, MEASURE_EVERY = 20, 100, 5
 KEEP_BIAS = 4.0  # a gate that starts at sigmoid(4) keeps 98% of the memory at each step
 
 
@@ -73,4 +73,6 @@ class MemoryExperiment:
 
 def random_lines(rng: np.random.Generator, count: int, distance: int) -> NDArray[np.int64]:
     """[count, distance + 1] letters, by number. The answer to a line is its first."""
-    return rng.integers(len(LETTERS), size=(count, distance + 1))
+    lines = rng.integers(len(LETTERS), size=(count, distance + 1))
+    lines[:, 0] = (lines[0, 0] + np.arange(count)) % len(LETTERS)  # each answer as often
+    return lines

@@ -41,11 +41,15 @@ class Recaller:
     def __init__(self, cell: Cell, keep_bias: float, rng: np.random.Generator) -> None:
         self.spec, weights = RecurrentSpec(cell=cell, embedding=len(LETTERS)), Weights({}, rng)
         self.logits(NUMPY, weights, ONE_HOT[None])  # the first reading draws the weights
+        # Small and random, as in PyTorch. An orthogonal start is itself a help against forgetting.
+        kernel = weights.arrays["recurrent.recurrent_kernel"]
+        kernel[:] = rng.uniform(-1, 1, kernel.shape) / np.sqrt(UNITS)
         gate_biases = weights.arrays["recurrent.to_gates.bias"].reshape(-1, UNITS)
-        if cell == "lstm":
+        if cell == "lstm":  # to keep more is to let less in (Tallec and Ollivier 2018)
+            gate_biases[0] = -keep_bias  # the input gate
             gate_biases[1] = keep_bias - 1  # the forget gate, to which `LSTMCell` itself adds 1
         elif cell == "gru":
-            gate_biases[0] = keep_bias  # the update gate
+            gate_biases[0] = keep_bias  # the update gate, which does both jobs
         vector, self.unflatten = flatten(weights.arrays)
         self.adam = Adam(vector, CLIP_NORM)
 
