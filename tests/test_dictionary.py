@@ -63,6 +63,16 @@ def glosses(dictionary, text):
     return [gloss.english for part in dictionary.read(split_typed(text)) for gloss in part.glosses]
 
 
+def test_no_ending_fuses_into_an_adverb():
+    very = Entry("매우", "bare", 6, (Gloss("other", "very"),))
+    spicy = Entry("매우", "stem", 10, (Gloss("adjective", "spicy"),))
+    endings = [Entry("-", "bare", 0), Entry("-ᆫ", "bare", 4), Entry("-ᆫ", "stem", 2)]
+    assert glosses(Dictionary(Entries.of([very, spicy, *endings])), "매우 매운") == [
+        "very",
+        "spicy",
+    ]
+
+
 @pytest.mark.parametrize(
     ("text", "wanted"),
     [

@@ -91,6 +91,8 @@ class Dictionary:
     def _listed(self, text: str) -> Iterator[Reading]:
         for stem, ending in cuts(text) if len(text) <= LONGEST_WORD else ():
             for entry in self._find(stem) if self._find("-" + ending) else ():
+                if entry.joint == "bare" and not text.startswith(stem):
+                    continue  # no ending fuses into an adverb: 매운 is from 맵다, and not from 매우
                 cost = entry.cost + self._ending_cost(stem, entry.joint, ending)
                 yield cost, (Part(text, stem, ending, entry.glosses + _as_name(entry)),)
 
