@@ -31,6 +31,7 @@ def build(site: Site) -> "gr.Blocks":
     from demos.server import api, page
 
     with gr.Blocks(title="SeqLab", analytics_enabled=False) as blocks:
+        page.add_styles()
         page.mount("masthead")
         with gr.Tabs(overflow_behavior="wrap"):
             for tab in site.page.tabs.values():
@@ -70,9 +71,10 @@ def serve(
     models: Path | None = None,
     password: str | None = None,
     no_train: bool = False,
+    pretrained: Path | bool = False,
 ) -> None:
     no_train |= os.environ.get("SEQLAB_NO_TRAIN", "").strip().lower() not in OFF
-    site = Site(models, with_training=not no_train)
+    site = Site(models, with_training=not no_train, pretrained=pretrained)
     try:
         on_ending(lambda *_: sys.exit())  # a proper exit, at which Gradio closes its tunnel
         site.warm_up()  # while Gradio is imported

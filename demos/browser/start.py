@@ -13,6 +13,7 @@ from demos.locales import Language
 
 # What `--models` brought along, if anything.
 EXTRA = next(Path(__file__).parents[2].glob("models"), None)
+RECORDED_SIZES = [{"width": 316, "height": 420}, {"width": 820, "height": 385}]  # a phone first
 
 
 def start(browser: Browser) -> BrowserHost:
@@ -31,8 +32,13 @@ def record_opening(file: Path) -> None:
         for part, calls in page.calls.items():
             parts[part] = {
                 call: page.respond(part, call, {"language": language})
-                for call in ("controls", "answer", "heading")
+                for call in ("controls", "heading")
                 if call in calls
             }
+            parts[part]["answers"] = [
+                (size["width"], page.respond(part, "answer", {"language": language} | size))
+                for size in RECORDED_SIZES
+                if "answer" in calls
+            ]
     calls_of = {part: list(calls) for part, calls in page.calls.items()}
     file.write_text(json.dumps({"recorded": recorded, "calls": calls_of}), "utf-8")

@@ -18,7 +18,7 @@ async def answer(site: Site, request: Request) -> Response:
     part, call = request.path_params["part"], request.path_params["call"]
     if not await request.app.is_authenticated(request):
         return Response(status_code=401)
-    if call not in site.page.calls.get(part, {}):
+    if call not in site.page.calls.get(part, {}) and not (site.large and call == "pretrained"):
         return Response(status_code=404)
     if request.headers.get("Content-Type") != "application/json":  # as another site's form is not
         return Response(status_code=415)
@@ -27,6 +27,10 @@ async def answer(site: Site, request: Request) -> Response:
     except (ValueError, RecursionError, ClientDisconnect):
         return Response(status_code=400)
 
+    if site.large and call == "pretrained":
+        return JSONResponse(await site.large.respond(sent, partial(hang_up, request)))
+    if site.large and isinstance(sent, dict):
+        sent.setdefault("pretrained", {})  # which tells the tabs that there are large models
     if call in JOB_CALLS:
         return JSONResponse(await asyncio.to_thread(site.page.respond, part, call, sent))
     if (part, call) == ("train", "controls"):

@@ -17,6 +17,7 @@ from core.engines import runtime
 from core.errors import Refusal
 from demos.server import inside, tagger
 from demos.server.jobs import Jobs, Line
+from demos.server.pretrained import LargeModels
 from demos.server.workers import Departure, Lane, Result, Worker
 from demos.tabs.host import Status, Work
 from demos.tabs.links import is_local
@@ -26,7 +27,12 @@ SHORT, MIDDLING = 100, 2000  # milliseconds, as `costs` reckons them
 
 
 class Site(inside.Shelf):
-    def __init__(self, models: Path | None = None, with_training: bool = True) -> None:
+    def __init__(
+        self,
+        models: Path | None = None,
+        with_training: bool = True,
+        pretrained: Path | bool = False,
+    ) -> None:
         super().__init__(models, Path())
         for fault in self.faults:
             print(fault, file=sys.stderr)
@@ -49,6 +55,8 @@ class Site(inside.Shelf):
         self.java, self._is_open = Worker(self.root, True, int), True
         self._resting = [*self.middling.workers, *self.long.workers]
         self._resting += [line.worker for line in self.lines.values()]
+        self.large = LargeModels(self.root, pretrained) if pretrained else None
+        self._resting += self.large.workers if self.large else []
 
     def warm_up(self) -> None:
         """Each short worker answers the examples, so that no visitor waits for a first load."""

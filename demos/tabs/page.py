@@ -15,10 +15,10 @@ from demos.tabs.train import TrainTab
 from demos.views.render import render
 
 TABS: list[type[Tab[Any]]] = [
-    ReviewTab,
-    TextRankTab,
     NextWordTab,
     TranslationTab,
+    ReviewTab,
+    TextRankTab,
     TrainTab,
     ModelsTab,
 ]
@@ -40,7 +40,8 @@ class Page:
         request = Request()
         try:
             request = Request.read(sent)
-            return self.calls[part][call](request)
+            reply = self.calls[part][call](request)
+            return reply | (request.pretrained.unanswered() if request.pretrained else {})
         except Refusal as refusal:
             return {"refusal": request.locale.message(refusal)}
 
@@ -48,6 +49,4 @@ class Page:
         _ = request.locale
         titles = {name: _(tab.title) for name, tab in self.tabs.items()}
         is_stale = "tab" in request.values and request.values["tab"] not in titles
-        device = self.host.library.device()
-        html = render("masthead", _, host=self.host, device=device, is_stale=is_stale)
-        return {"html": html, "tabs": titles}
+        return {"html": render("masthead", _, titles=titles, is_stale=is_stale), "tabs": titles}

@@ -14,6 +14,7 @@ from core.errors import Refusal
 from core.files.reading import opened
 from core.tasks.options import Options, bound
 from demos.locales import Language, Locale
+from demos.tabs.pretrained import Exchange
 from demos.views.figure import Panel
 
 Json = dict[str, Any]
@@ -60,6 +61,7 @@ class Request(BaseModel):
     own_model: str = ""  # the handle of the model that this browser trained
     job: str = ""
     stop: bool = False
+    pretrained: Exchange | None = None  # on a server with the large models
     address: Text = Field(default="", max_length=500)  # of the page, as this browser sees it
     width: int = Field(default=Panel.width, ge=200, le=4000)  # of the figure's panel, in px
     height: int = Field(default=Panel.height, ge=200, le=4000)

@@ -40,7 +40,7 @@ class Tab(ABC, Generic[TabForm]):
 
     def controls(self, request: Request) -> Json:
         """The form, filled in from a link."""
-        values, offered = dict(request.values), self.models(request)
+        values, offered = self.opening(request) | request.values, self.models(request)
         stale = ["model"] if "model" in values and values["model"] not in offered else []
         for name in [*stale, *STEERING] if stale else []:
             values.pop(name, None)
@@ -57,13 +57,16 @@ class Tab(ABC, Generic[TabForm]):
         return {"html": html}
 
     def answer(self, request: Request) -> Json:
-        form, slots = self.checked(request.values), Slots()
+        form, slots = self.checked(self.opening(request) | request.values), Slots()
         if form.shows("share"):
             slots["share"] = self._share(form, request)
         try:
-            return self.reply(slots | self._steered_if_possible(form, request), form, request)
+            slots |= self._steered_if_possible(form, request)
         except Refusal as refusal:
             return {"slots": slots, "refusal": request.locale.message(refusal)}
+        if device := self.host.library.device():
+            slots["device"] = request.locale("Models run on {device}", device=device)
+        return self.reply(slots, form, request)
 
     def reply(self, slots: Slots, form: TabForm, request: Request) -> Json:
         """For the tab's script."""
@@ -93,6 +96,10 @@ class Tab(ABC, Generic[TabForm]):
     @abstractmethod
     def slots(self, form: TabForm, request: Request) -> Slots:
         """The answer, and the figure of the view that is chosen."""
+
+    def opening(self, request: Request) -> dict[str, str]:
+        """Defaults that depend on the visitor, or on the rest of the link."""
+        return {}
 
     def models(self, request: Request) -> list[str]:
         return []

@@ -3,7 +3,7 @@
 from core.tasks.extract import Extract
 from demos.locales import Locale
 from demos.views import textrank
-from demos.views.render import FOLDER, render
+from demos.views.render import render, style_sheet
 
 
 def draw(result: object) -> str:
@@ -13,5 +13,4 @@ def draw(result: object) -> str:
         if isinstance(result, Extract)
         else render("results/notebook", english, result=result)
     )
-    sheets = [path.read_text("utf-8") for path in sorted((FOLDER / "styles").glob("*.css"))]
-    return f'<style>{"".join(sheets)}</style><div class="lab notebook">{view}</div>'
+    return f'<style>{style_sheet()}</style><div class="lab notebook">{view}</div>'

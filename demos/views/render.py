@@ -21,6 +21,10 @@ def render(template: str, locale: Locale, **values: object) -> str:
     return _environment(locale).get_template(f"{template}.html").render(values)
 
 
+def style_sheet() -> str:
+    return "".join(path.read_text("utf-8") for path in sorted((FOLDER / "styles").glob("*.css")))
+
+
 def percent(probability: float) -> str:
     return "<0.1%" if 0 < probability < 0.0005 else f"{probability:.1%}"
 

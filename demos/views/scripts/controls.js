@@ -39,14 +39,19 @@ export function takeOver(form, old) {
 
 export function showControls(form, file) {
   for (const own of form.querySelectorAll("[data-own]")) {
-    own.hidden = !recall("done:train") && !own.querySelector(":checked");
+    own.hidden = !recall("done:train") && !form.querySelector("[data-language=own]:checked");
     const example = form.querySelector("[data-example][data-language=own]");
     example.dataset.set = JSON.stringify({ text: (example.textContent = recall("prompt")) });
   }
-  const checked = [...form.querySelectorAll("input[type=radio]:checked")];
+  const checked = [...form.querySelectorAll("input[type=radio]:checked, option:checked")];
   const reads = checked.find((radio) => radio.dataset.language)?.dataset.language;
   for (const control of form.querySelectorAll("[data-when]:not([data-when=''])")) {
     control.hidden = !checked.some((radio) => control.dataset.when.split(" ").includes(radio.value));
+  }
+  for (const button of form.querySelectorAll("[data-choose]")) {
+    const family = form.querySelector(`[data-family=${button.dataset.choose}]`);
+    button.ariaPressed = Boolean(family.querySelector(":checked"));
+    family.hidden = !family.querySelector(":checked") || family.children.length < 2;
   }
   for (const example of form.querySelectorAll("[data-example][data-language]")) {
     example.hidden = example.dataset.language !== reads || !example.textContent;

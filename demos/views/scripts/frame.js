@@ -5,6 +5,18 @@ const PHONE = matchMedia("(max-width: 800px)");
 const PHONE_HEIGHT = 420; // px that a figure aims for, where the page grows with it
 const RESIZING_PAUSE = 120; // milliseconds
 const ARROWS = { ArrowLeft: -1, ArrowRight: 1 };
+const isEnlarged = () => document.body.classList.contains("enlarged");
+
+// A style fills the window, since an iPhone gives its whole screen to nothing but a video.
+function enlarge(isWanted) {
+  document.body.classList.toggle("enlarged", isWanted);
+  if (isWanted) document.documentElement.requestFullscreen?.().catch(() => {});
+  else if (document.fullscreenElement) document.exitFullscreen();
+}
+addEventListener("fullscreenchange", () => document.fullscreenElement || enlarge(false));
+addEventListener("click", ({ target }) => {
+  for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.firstElementChild.contains(target);
+});
 
 export class Frame {
   constructor(tab) {
@@ -12,7 +24,8 @@ export class Frame {
     this.panel = tab.form.querySelector(".panel");
     this.canvas = this.panel.querySelector(".canvas");
     this.panel.addEventListener("click", ({ target }) => this.onTap(target.closest("button")));
-    addEventListener("keydown", (event) => this.canvas.offsetParent && this.onKey(event));
+    // After a tap on a view, the arrows should step through its figure, and not go to the next view.
+    this.panel.querySelector(".views").addEventListener("pointerup", () => setTimeout(() => this.canvas.focus({ preventScroll: true, focusVisible: false })));
     new ResizeObserver(() => {
       clearTimeout(this.resizing);
       this.resizing = setTimeout(() => this.onResize(), RESIZING_PAUSE);
@@ -21,9 +34,11 @@ export class Frame {
 
   get drawing() { return this.canvas.querySelector(".drawing"); }
 
+  // On a screen larger than 1280 by 720 the figure is magnified, so that the back row gains by it.
   measure() {
-    const within = (px) => Math.min(4000, Math.max(200, Math.floor(px)));
-    const height = PHONE.matches && !this.panel.matches(".enlarged") ? PHONE_HEIGHT : this.canvas.offsetHeight;
+    const zoom = Math.max(1, Math.min(this.tab.form.offsetWidth / 1224, innerHeight / 720), isEnlarged() && Math.min(innerWidth / 1120, innerHeight / 630));
+    const within = (px) => Math.min(4000, Math.max(200, Math.floor(px / zoom)));
+    const height = PHONE.matches && !isEnlarged() ? PHONE_HEIGHT : this.canvas.offsetHeight;
     return { width: within(this.canvas.offsetWidth), height: within(height) };
   }
 
@@ -31,35 +46,46 @@ export class Frame {
     return this.canvas.offsetWidth ? (this.asked = this.measure()) : this.asked;
   }
 
+  // It is drawn again for any height that it lacks, but not for a little to spare: a caption
+  // that takes one more line with the smaller figure would otherwise keep both changing.
   onResize() {
-    if (!this.canvas.offsetWidth) return;
-    const { width, height } = this.measure();
-    if (width !== this.asked?.width || Math.abs(height - this.asked.height) > 30) this.tab.ask();
+    if (!this.canvas.offsetWidth || !this.drawing) return;
+    const { width, height } = this.measure(), spare = height - this.asked?.height;
+    if (width !== this.asked?.width || spare < -2 || spare > 50) this.tab.ask({ quietly: true });
   }
 
   onDrawn() {
     const { steps = 0, askAgain = 0 } = this.drawing?.dataset ?? {};
     this.panel.querySelector(".stepper").hidden = steps < 2;
+    this.panel.querySelector(".menu").inert = !this.drawing;
     clearTimeout(this.later);
-    if (askAgain > 0) this.later = setTimeout(() => this.canvas.offsetParent && this.tab.ask(), 1000 * askAgain);
+    if (askAgain > 0) this.later = setTimeout(() => this.canvas.offsetParent && this.tab.ask({ quietly: true }), 1000 * askAgain);
   }
 
   step(by) {
     const { step, steps } = this.drawing?.dataset ?? {};
-    if (!(steps > 1)) return;
+    if (!(steps > 1)) return false;
     const from = Math.min(this.tab.form.elements.step.value || step, steps - 1); // taps may outrun answers
     this.tab.set({ step: (from + by + Number(steps)) % steps });
+    return true;
   }
 
   onTap(button) {
     const data = button?.dataset ?? {};
     if (data.stepBy) this.step(Number(data.stepBy));
-    else if ("enlarge" in data) button.ariaPressed = this.panel.classList.toggle("enlarged");
-    else if (data.save && this.drawing) save(this.panel, data.save, `seqlab-${this.tab.name}-${this.tab.asked.view}`);
+    else if ("enlarge" in data) enlarge(!isEnlarged());
+    else if (data.save) save(this.panel, data.save, `seqlab-${this.tab.name}-${this.tab.answered.view}`);
   }
 
   onKey(event) {
-    const isFree = !event.target.closest("input, textarea, select, dialog, [role=tab]") && !event.altKey && !event.metaKey;
-    if (event.key in ARROWS && isFree) this.step(ARROWS[event.key]);
+    if (event.defaultPrevented || event.target.closest("dialog")) return;
+    if (event.key === "Escape") {
+      const menu = this.panel.querySelector(".menu[open]");
+      if (menu) menu.open = false;
+      else enlarge(false);
+    }
+    const hasOwnArrows = event.target.matches("input, textarea, select, [role=tab]");
+    if (!(event.key in ARROWS) || hasOwnArrows || event.altKey || event.metaKey) return;
+    if (this.step(ARROWS[event.key])) event.preventDefault();
   }
 }

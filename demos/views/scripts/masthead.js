@@ -1,41 +1,48 @@
-// The heading, the language switch and the names of the tabs.
+// The heading, Share, the language switch and the names of the tabs.
 import { Job } from "./job.js";
+import { FONT } from "./save.js";
 import { changed, keep, language, linkedTab, openTab, request, switchLanguage } from "./visit.js";
 
 export async function mount(element, server) {
   const heading = () => server.heading(request({ values: linkedTab ? { tab: linkedTab } : {} }));
+  document.fonts.add(new FontFace("Inter", `url(${FONT})`, { weight: "100 900", display: "swap" }));
+
+  function showTab(name = changed.tab ?? linkedTab) {
+    const list = element.querySelector("[data-tabs]");
+    if (list && document.getElementById(`${name}-button`)) list.value = name;
+  }
 
   async function show(answer) {
     if (!answer?.html) return;
     const hadFocus = element.contains(document.activeElement);
     element.innerHTML = answer.html;
-    if (hadFocus) element.querySelector("button").focus();
+    if (hadFocus) element.querySelector("[data-language]").focus();
     document.documentElement.lang = language;
     for (const [name, title] of Object.entries(answer.tabs)) {
       document.getElementById(`${name}-button`).textContent = title;
     }
+    showTab();
   }
 
+  element.addEventListener("change", ({ target }) => "tabs" in target.dataset && openTab(target.value));
   element.addEventListener("click", async ({ target }) => {
-    if ("share" in target.dataset) dispatchEvent(new Event("seqlab-share"));
-    if (!target.dataset.language) return;
-    switchLanguage(target.dataset.language);
+    const data = target.closest("button")?.dataset ?? {};
+    if ("share" in data) dispatchEvent(new Event("seqlab-share"));
+    if (!data.language) return;
+    switchLanguage(data.language);
     show(await heading());
   });
-  // The device is known once the first model has answered.
-  addEventListener("seqlab-answer", async () => element.querySelector("[data-loading]") && show(await heading()));
 
   const first = heading();
   while (!document.querySelector("[role=tab]")) await new Promise(requestAnimationFrame);
   openTab(changed.tab ?? linkedTab);
   addEventListener("click", ({ target }) => {
     const tab = target.closest("[role=tab]")?.id.replace(/-button$/, "");
-    if (tab) keep({ tab });
+    if (!tab) return;
+    keep({ tab });
+    showTab(tab);
   }, true);
   show(await first);
   // A model that is in training must reach Next word, even if the Train tab is never opened.
   if (document.getElementById("train-button")) new Job({ name: "train", server });
 }
-
-// Here and not in a style sheet, because Gradio joins the sheets and so loses their addresses.
-document.fonts.add(new FontFace("Inter", `url(${new URL("../fonts/inter.woff2", import.meta.url)})`, { weight: "100 900", display: "swap" }));

@@ -4,10 +4,11 @@
 import { extended, isSame, looksOf, showControls, swapExample, takeOver, valuesOf, write } from "./controls.js";
 import { Frame } from "./frame.js";
 import { Job } from "./job.js";
+import { LargeModel } from "./pretrained.js";
 import { morph } from "./morph.js";
 import { showTextRank } from "./textrank.js";
 import { Steps } from "./undo.js";
-import { changed, copy, handed, keep, language, linkedValues, make, openTab, readFile, request, showMessage } from "./visit.js";
+import { changed, copy, handed, keep, language, linkedValues, make, openTab, readFile, relinked, request, showMessage } from "./visit.js";
 import { showPicked } from "./words.js";
 
 const TYPING_PAUSE = 200, LONG_TEXT_PAUSE = 1000, RETRY_PAUSE = 2000; // milliseconds
@@ -20,8 +21,10 @@ export function mount(element, server, name) {
 
 class Tab {
   form = null;
+  turn = 0; // only the latest form that was asked for is shown
   file = null; // stands in for the text box
   steps = new Steps();
+  large = new LargeModel(this);
 
   constructor(element, server, name) {
     Object.assign(this, { element, server, name });
@@ -34,15 +37,17 @@ class Tab {
     on("change", ({ target }) => target.matches("[data-attach]") && this.attach(target.files[0]));
     on("keydown", (event) => this.onKey(event));
     on("toggle", ({ target }) => target.dataset.fold && this.onToggle(target));
+    on("seqlab-redraw", () => this.ask({ quietly: true }));
     addEventListener("seqlab-share", () => element.offsetParent && this.share());
+    addEventListener("keydown", (event) => element.offsetParent && this.frame?.onKey(event));
     // A tab asks for nothing until it is seen.
     const showIfSeen = () => element.offsetParent && this.show();
     new ResizeObserver(showIfSeen).observe(element);
-    for (const type of ["seqlab-language", "seqlab-model", "storage"]) addEventListener(type, showIfSeen);
+    for (const type of ["seqlab-language", "seqlab-link", "seqlab-model", "storage"]) addEventListener(type, showIfSeen);
   }
 
   async show() {
-    if (this.language !== language) return this.build();
+    if (this.language !== language || relinked[this.name] !== this.link) return this.build();
     if (!this.form) return;
     if (handed[this.name]) return this.set(this.takeHanded());
     if (this.ownModel === request().own_model) return;
@@ -51,22 +56,25 @@ class Tab {
   }
 
   async build() {
-    const wanted = (this.language = language);
-    const values = this.form || this.opening ? {} : linkedValues(this.name);
+    const turn = ++this.turn, link = relinked[this.name], isNewLink = link !== this.builtLink;
+    [this.language, this.link] = [language, link];
+    const values = isNewLink ? link : this.form || this.opening ? {} : linkedValues(this.name);
     const answer = await this.server.controls(request({ values }));
-    if (wanted !== language) return;
+    if (turn !== this.turn) return;
     if (!answer?.html) return setTimeout(() => this.build(), RETRY_PAUSE);
     const form = Object.assign(make("div", ""), { innerHTML: answer.html }).querySelector("form");
     const scripts = form.dataset.scripts?.split(" ").filter(Boolean) ?? [];
     this.scripts = await Promise.all(scripts.map((name) => import(`./${name}.js`)));
-    if (wanted !== language) return;
-    if (this.form) takeOver(form, this.form);
+    if (turn !== this.turn) return;
+    if (this.form && !isNewLink) takeOver(form, this.form);
     else {
+      const kept = isNewLink ? null : this.opening;
       this.element.replaceChildren(form);
-      write(form, this.opening?.values ?? {});
-      this.file = this.opening?.file ?? null;
+      write(form, kept?.values ?? {});
+      this.file = kept?.file ?? null;
     }
-    this.form = form;
+    [this.form, this.builtLink] = [form, link];
+    if (isNewLink) this.keep();
     this.frame = form.querySelector(".panel") && new Frame(this);
     for (const script of this.scripts) script.onBuild?.(this);
     this.showControls();
@@ -93,7 +101,7 @@ class Tab {
   }
 
   request(more) {
-    return request({ values: valuesOf(this.form), ...this.frame?.size(), ...more });
+    return request({ values: valuesOf(this.form), pretrained: this.large.exchange, ...this.frame?.size(), ...more });
   }
 
   share() {
@@ -102,20 +110,24 @@ class Tab {
   }
 
   // One request at a time. What changes meanwhile is asked for next.
-  async ask() {
+  async ask({ quietly } = {}) {
+    if (quietly && this.pause) return; // the typing will ask
     clearTimeout(this.pause);
-    [this.pause, this.isOutdated, this.form.ariaBusy] = [null, true, true];
+    [this.pause, this.isOutdated] = [null, true];
+    if (!quietly) this.form.ariaBusy = true;
     if (this.isAsking) return;
     this.isAsking = true;
     let answer;
     while (this.isOutdated) {
       [this.isOutdated, this.asked, this.ownModel] = [false, valuesOf(this.form), request().own_model];
-      answer = await this.server.answer(this.request({ values: this.asked, file: this.file }));
+      answer = await this.server.answer(this.request({ values: this.asked, file: this.file, job: this.job.handle }));
     }
     [this.isAsking, this.answered] = [false, this.asked];
     this.fill(answer ?? { refusal: this.form.dataset.offline });
     this.form.ariaBusy = Boolean(this.pause);
-    dispatchEvent(new Event("seqlab-answer"));
+    this.large.follow(answer);
+    if (this.wasTapped) this.form.querySelector("[data-into-view]")?.scrollIntoView({ block: "nearest" });
+    this.wasTapped = false;
   }
 
   fill({ slots = {}, refusal }) {
@@ -140,8 +152,9 @@ class Tab {
   }
 
   set(changes) {
+    this.wasTapped = true;
     if ("text" in changes) this.closeSyllable();
-    write(this.form, "text" in changes ? { ...UNSTEERED, ...changes } : changes);
+    write(this.form, { ...("text" in changes && UNSTEERED), ...("view" in changes && { step: "" }), ...changes });
     this.showControls();
     this.keep();
     this.ask();
@@ -178,11 +191,20 @@ class Tab {
     else if (data.copy) copy(this.form.querySelector(data.copy), button);
     else if (data.dialog) this.form.querySelector(`dialog[data-name=${data.dialog}]`).showModal();
     else if ("close" in data) button.closest("dialog").close();
+    else if (data.choose) this.choose(data.choose);
     else if ("detach" in data) this.attach(null);
     else if ("start" in data) this.job.start();
     else if ("stop" in data) this.job.stop();
     else if (data.values) openTab(data.openTab, JSON.parse(data.values));
     else if (button?.download) this.job.watch(); // which says so, if the file is gone
+  }
+
+  // Goes to another family of models, and stays with the same kind of model if it has one.
+  choose(family) {
+    const kind = this.form.querySelector("[name=model]:checked")?.dataset.kind;
+    const radios = [...this.form.querySelectorAll(`[data-family=${family}] [name=model]`)];
+    const usual = radios.find((radio) => "usual" in radio.dataset) ?? radios[0];
+    (radios.find((radio) => radio.dataset.kind === kind) ?? usual).click();
   }
 
   steer(changes, values) {
@@ -202,7 +224,7 @@ class Tab {
   }
 
   onToggle(fold) {
-    if (fold.open === this.asked.open.split(" ").includes(fold.dataset.fold)) return;
+    if (fold.open === this.asked?.open.split(" ").includes(fold.dataset.fold)) return;
     this.keep();
     if (fold.open) this.ask();
   }
@@ -210,12 +232,16 @@ class Tab {
   onInput(control) {
     const isTyped = control.matches("textarea, [type=text], [type=number]");
     if (["text", "model"].includes(control.name)) write(this.form, UNSTEERED);
-    if (control.name === "view") write(this.form, { step: "" });
+    if (control.name === "view") {
+      write(this.form, { step: "" });
+      control.closest(".panel").scrollIntoView({ block: "nearest" });
+    }
     if (control.name === "share_covered") write(this.form, { guess: control.checked ? "1" : "" });
     if (control.name === "model") {
       showControls(this.form, this.file);
       swapExample(this.form);
     }
+    for (const script of this.scripts) script.onInput?.(this, control);
     this.showControls(isTyped || control.type === "range" ? control.name : null);
     this.keep();
     if (!isTyped) return this.ask();

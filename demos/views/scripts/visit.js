@@ -1,7 +1,7 @@
 // What the tabs of one page share: the language, the link that was opened, and what is remembered.
 const link = Object.fromEntries(new URLSearchParams(location.search.slice(1) + "&" + location.hash.slice(1)));
 if (/^(api|settings)/.test(link.view)) delete link.view; // Gradio's own pages
-const NOT_OURS = /^(tab|lang|logs|embed|__.*|utm_.*|fbclid|gclid)$/; // Gradio and chat apps add these
+const NOT_OURS = /^(tab|lang|lesson|at|logs|embed|__.*|utm_.*|fbclid|gclid)$/; // Gradio and chat apps add these
 const SITE = `seqlab:${location.pathname.replace(/index\.html$/, "")}`; // several can share one origin
 const SAVING_PAUSE = 150; // milliseconds; browsers limit how often history may be written
 
@@ -54,6 +54,14 @@ export const handed = {};
 export function openTab(name, values) {
   if (values) handed[name] = values;
   document.getElementById(`${name}-button`)?.click();
+}
+
+// The same, but what `values` leave out goes back to its default, as when a link is opened.
+export const relinked = {};
+export function openLink(name, values) {
+  relinked[name] = values;
+  openTab(name);
+  dispatchEvent(new Event("seqlab-link"));
 }
 
 export function request(more) {

@@ -11,13 +11,14 @@ const python = new Python(files);
 function serverFor(part, element) {
   let isLive = false;
 
-  function recordedReply(call, { language, values, file }) {
+  function recordedReply(call, { language, values, file, width }) {
     const replies = recorded[language][part];
     if (call === "heading") return (!values.tab || values.tab in replies.heading.tabs) && replies.heading;
     if (call === "controls") return Object.keys(values).length === 0 && replies.controls;
     if (call !== "answer" || isLive || file) return null;
     const opening = Object.assign(document.createElement("template"), { innerHTML: replies.controls.html });
-    return isSame(values, valuesOf(opening.content.querySelector("form"))) && replies.answer;
+    const [, nearest] = replies.answers.findLast(([drawnAt], place) => drawnAt <= width || !place);
+    return isSame(values, valuesOf(opening.content.querySelector("form"))) && nearest;
   }
 
   async function ask(call, sent) {
@@ -28,8 +29,12 @@ function serverFor(part, element) {
 
   async function respond(call, sent) {
     const reply = recordedReply(call, sent);
-    // Asking all the same gets the model ready for the first change.
-    if (reply && call === "answer") python.isUp.then(() => element.offsetParent && ask(call, sent));
+    // Asking all the same gets the model ready, and then the figure is drawn at its true size.
+    if (reply && call === "answer") {
+      python.isUp.then(async () => {
+        if (element.offsetParent && !(await ask(call, sent))?.refusal) element.dispatchEvent(new Event("seqlab-redraw"));
+      });
+    }
     return reply || ask(call, sent);
   }
 
