@@ -14,13 +14,14 @@ from core.tasks.inside.values import Inside
 from seqlab.model import Model, load
 from seqlab.results import Generation, NextWords, Rewriting, Scoring
 from seqlab.textrank import Extract, extract
-from seqlab.training import evaluate, train
+from seqlab.training import MemoryExperiment, evaluate, memory_experiment, train
 
 __all__ = [
     "Extract",
     "Generation",
     "Influence",
     "Inside",
+    "MemoryExperiment",
     "Model",
     "NextWords",
     "Refusal",
@@ -30,5 +31,6 @@ __all__ = [
     "evaluate",
     "extract",
     "load",
+    "memory_experiment",
     "train",
 ]

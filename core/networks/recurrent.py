@@ -20,7 +20,7 @@ class Recurrent:
 
     def __call__(self, inputs: Array, state: Arrays) -> Arrays:
         """Inputs [B, T, width] to the state after each word [B, T, units], hidden state first."""
-        xp, spec, cell = self.xp, self.spec, self.cell
+        xp, spec, cell, watch = self.xp, self.spec, self.cell, self.watch
         # Both kinds of dropout keep one mask for a whole line (Gal and Ghahramani 2016).
         from_words = self.to_gates(xp.dropout(inputs, spec.dropout, (None, 1, None)))
         rate = spec.recurrent_dropout
@@ -28,8 +28,11 @@ class Recurrent:
 
         def step(from_word: Array, state: Arrays) -> Arrays:
             hidden_state = state[0] * kept if rate else state[0]
-            values = cell.step(from_word, xp.matmul(hidden_state, cell.recurrent_kernel), state)
-            values = {name: self.watch(name, value) for name, value in values.items()}
+            from_state = watch("from_state", xp.matmul(hidden_state, cell.recurrent_kernel))
+            values = cell.step(watch("from_word", from_word), from_state, state)
+            for name, value in values.items():
+                watch(name, value)
+            watch("state_before", state[-1])  # an LSTM's cell state; otherwise the hidden state
             return tuple(values[name] for name in cell.carried)
 
         return xp.scan(step, from_words, state)

@@ -13,6 +13,8 @@ class Counts:
     context: list[str]
     total: int  # how often the context came; 0 if the model keeps no counts for it
     counts: dict[str, int]  # how often each word followed it
+    kn_counts: dict[str, int]  # what Kneser-Ney smoothing counts in their place
+    kn_total: int
     contributions: dict[str, float]  # what that adds to the word's probability
     weight: float  # the share of the probability that longer contexts left to this one
     backoff: float  # the part of that share which it passes on in turn
@@ -31,6 +33,8 @@ def counts(run: Run) -> list[Counts]:
                 run.tokens[len(run.tokens) - len(order.context) :],
                 order.total,
                 dict(zip(words, order.counts[commonest].tolist(), strict=True)),
+                dict(zip(words, order.kn_counts[commonest].tolist(), strict=True)),
+                order.kn_total,
                 dict(zip(words, order.contribution[commonest].tolist(), strict=True)),
                 order.weight,
                 order.backoff,
