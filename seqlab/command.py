@@ -37,11 +37,21 @@ def serve(
     models: ExtraModels = None,
     password: Annotated[str | None, Option(help="Ask for it. Or set SEQLAB_PASSWORD.")] = None,
     no_train: Annotated[bool, Option("--no-train", help="Turn the Train tab off.")] = False,
+    pretrained: Annotated[
+        bool, Option("--pretrained", help="Compare with large models from huggingface.co.")
+    ] = False,
+    pretrained_from: Annotated[
+        Path | None,
+        Option(exists=True, file_okay=False, resolve_path=True, help="The same, from a folder."),
+    ] = None,
 ) -> None:
     """Serve the page and the HTTP API."""
     import app
+    from core.pretrained.answering import check_setup
 
-    app.serve(host, port, share, models, password, no_train)
+    if pretrained or pretrained_from:
+        check_setup(pretrained_from)
+    app.serve(host, port, share, models, password, no_train, pretrained_from or pretrained)
 
 
 for name, (asked, task) in options.CALLS.items():
