@@ -25,7 +25,11 @@ def query_of(tab: str, form: Form) -> str:
     values = form.model_dump(include={"text"}) | form.model_dump(exclude_defaults=True)
     values["open"] = "settings" if form.shows("settings") else ""
     values["guess"] = int(values.pop("share_covered", False)) or ""
-    kept = {name: value for name, value in values.items() if value != "" or name == "text"}
+    kept = {
+        name: value
+        for name, value in values.items()
+        if (value != "" or name == "text") and name not in form.hidden()
+    }
     query = urlencode({"tab": tab} | kept)
     return ("?" if len(query) <= LONGEST_QUERY else "#") + query
 

@@ -58,14 +58,15 @@ class Tab(ABC, Generic[TabForm]):
 
     def answer(self, request: Request) -> Json:
         form, slots = self.checked(self.opening(request) | request.values), Slots()
+        _ = request.locale
         if form.shows("share"):
             slots["share"] = self._share(form, request)
         try:
             slots |= self._steered_if_possible(form, request)
         except Refusal as refusal:
-            return {"slots": slots, "refusal": request.locale.message(refusal)}
+            return {"slots": slots, "refusal": _.message(refusal)}
         if device := self.host.library.device():
-            slots["device"] = request.locale("Models run on {device}", device=device)
+            slots["device"] = _("Models run on {device}", device=device)
         return self.reply(slots, form, request)
 
     def reply(self, slots: Slots, form: TabForm, request: Request) -> Json:

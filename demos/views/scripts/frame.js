@@ -24,6 +24,8 @@ export class Frame {
     this.panel = tab.form.querySelector(".panel");
     this.canvas = this.panel.querySelector(".canvas");
     this.panel.addEventListener("click", ({ target }) => this.onTap(target.closest("button")));
+    this.canvas.addEventListener("click", () => this.canvas.classList.add("touched"));
+    new IntersectionObserver(([{ isIntersecting }]) => isIntersecting || this.canvas.classList.remove("touched"), { rootMargin: "0px 0px -35%" }).observe(this.canvas);
     // After a tap on a view, the arrows should step through its figure, and not go to the next view.
     this.panel.querySelector(".views").addEventListener("pointerup", () => setTimeout(() => this.canvas.focus({ preventScroll: true, focusVisible: false })));
     new ResizeObserver(() => {

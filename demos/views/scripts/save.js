@@ -13,7 +13,11 @@ export async function save(panel, kind, name) {
   const file = kind === "csv"
     ? new Blob(["\ufeff", panel.querySelector("[data-slot=csv]").textContent], { type: "text/csv" }) // the mark tells Excel that it is UTF-8
     : await picture(panel, kind);
-  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: `${name}.${kind}` });
+  download(`${name}.${kind}`, file);
+}
+
+export function download(name, file) {
+  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: name });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }

@@ -91,9 +91,13 @@ export function readFile(file) {
 
 // The newer call needs HTTPS, which a lecturer's laptop does not have.
 export function copy(source, button) {
-  if (source.select) source.select();
-  else getSelection().selectAllChildren(source);
-  if (!document.execCommand("copy") || button.dataset.label) return;
+  const box = Object.assign(make("textarea", "unseen"), { value: source.value ?? source.textContent.trim(), readOnly: true });
+  button.after(box);
+  box.select();
+  const isCopied = document.execCommand("copy");
+  box.remove();
+  button.focus();
+  if (!isCopied || button.dataset.label) return;
   [button.dataset.label, button.textContent] = [button.textContent, button.dataset.done];
   setTimeout(() => {
     button.textContent = button.dataset.label ?? button.textContent;

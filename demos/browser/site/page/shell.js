@@ -11,11 +11,11 @@ const python = new Python(files);
 function serverFor(part, element) {
   let isLive = false;
 
-  function recordedReply(call, { language, values, file, width }) {
+  function recordedReply(call, { language, values, file, job, width }) {
     const replies = recorded[language][part];
     if (call === "heading") return (!values.tab || values.tab in replies.heading.tabs) && replies.heading;
     if (call === "controls") return Object.keys(values).length === 0 && replies.controls;
-    if (call !== "answer" || isLive || file) return null;
+    if (call !== "answer" || isLive || file || job) return null;
     const opening = Object.assign(document.createElement("template"), { innerHTML: replies.controls.html });
     const [, nearest] = replies.answers.findLast(([drawnAt], place) => drawnAt <= width || !place);
     return isSame(values, valuesOf(opening.content.querySelector("form"))) && nearest;
