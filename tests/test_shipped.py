@@ -75,9 +75,9 @@ def test_nothing_is_invented_for_input_without_usable_words(library, name, text,
 @pytest.mark.parametrize("name", DEFAULTS)
 def test_the_wrong_language_is_sent_to_the_right_tab(library, name):
     text, message = (
-        (KOREAN, "Korean.*Translation tab")
+        (KOREAN, "Korean.*Translate tab")
         if sample(name) == ENGLISH
-        else (ENGLISH, "English.*Review summary tab")
+        else (ENGLISH, "English.*Review titles tab")
     )
     with pytest.raises(Refusal, match=f"looks like {message}"):
         ask(library, name, text)

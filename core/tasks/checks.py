@@ -18,11 +18,11 @@ LEARNT_SHARE = 0.5  # of the foreign words; a model that knows so many reads the
 LANGUAGES = {"English": Phrase("English"), "Korean": Phrase("Korean")}
 WHERE_TO_GO = {
     "Korean": Phrase(
-        "For Korean, use the Translation tab, the TextRank tab, or the Next word tab with "
+        "For Korean, use the Translate tab, the TextRank tab, or the Next word tab with "
         "a lyrics model."
     ),
     "English": Phrase(
-        "For English, use the Review summary tab, the TextRank tab, or the Next word tab "
+        "For English, use the Review titles tab, the TextRank tab, or the Next word tab "
         "with a headlines model."
     ),
 }

@@ -1,41 +1,48 @@
-"""The Review summary and Translation tabs, which differ only in their words and their models."""
+"""The Translate and Review titles tabs, which differ only in their words and their models."""
 
+import re
+from abc import abstractmethod
 from collections.abc import Callable
 from functools import partial
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
-from core.errors import Phrase, attempt
+from core.errors import Phrase
 from core.files.batch import Answerer
 from core.models.library import DEFAULTS, Library
 from core.models.spec import Task
-from core.tasks.extract import extract
-from core.tasks.inside import look_inside
-from core.tasks.options import ExtractOptions, SummarizeOptions, TranslateOptions, VerdictName
-from core.tasks.results import Rewriting
+from core.tasks.options import SummarizeOptions, TranslateOptions, VerdictName
 from core.tasks.rewrite import Steering, rewrite, rewrite_all
-from core.text.cleaning import strip_markup
-from demos.tabs.request import Form, Request, control
+from demos.tabs.comparisons import Comparison, Side, beam_and_greedy, compared
+from demos.tabs.pretrained import large_rows
+from demos.tabs.request import Form, Request, control, look
+from demos.tabs.rewriting_views import VIEWS, Rewritten
 from demos.tabs.tab import STEERING, Slots
 from demos.tabs.whole_file import TableTab
 from demos.views.render import render
 
 REVIEWS = {
-    Phrase("Coffee"): "This dark roast coffee is smooth and rich, with no bitter aftertaste. "
-    "I drink it every morning.",
-    Phrase("Complaint"): "Not good. I would not buy this again.",
-    Phrase("Guitar"): "These guitar strings sound bright and stay in tune for weeks. "
-    "You cannot beat the price.",
-    Phrase("Mixed"): "The cookies taste fine, but the box was crushed "
+    Phrase("praise"): "This dark roast coffee is smooth and rich, with no bitter aftertaste.",
+    Phrase("a complaint"): "Not good. I would not buy this again.",
+    Phrase("mixed feelings"): "The cookies taste fine, but the box was crushed "
     "and half of them were broken.",
-    Phrase("Sarcasm"): "Wonderful. The charger lasted two whole days. Just what I always wanted.",
+    Phrase("a long review"): "I have played for twenty years and tried most brands of guitar "
+    "strings. My brother gave me a set of these for my birthday, and I put them on my old acoustic "
+    "the same evening. They settled within an hour, and they have stayed in tune through three "
+    "rehearsals and a wedding. The sound is bright and clear without being harsh, and the low "
+    "notes are warm. My fingers do not hurt, even after a long night. You cannot beat the price, "
+    "so I ordered five more sets. The packet is a little hard to open, and I wish that the ends "
+    "were marked with colours, but those are small things. I recommend them to all my students.",
+    Phrase("sarcasm"): "Wonderful. The charger lasted two whole days. Just what I always wanted.",
 }
 SENTENCES = {
-    Phrase("Everyday"): "나는 어제 친구와 영화를 봤어요.",
-    Phrase("Question"): "지금 어디에 살고 있어요?",
-    Phrase("Three sentences"): "안녕하세요. 저는 학생입니다. 오늘 날씨가 좋네요.",
-    Phrase("Proverb"): "원숭이도 나무에서 떨어진다.",
+    Phrase("a film"): "나는 어제 친구와 영화를 봤어요.",
+    Phrase("a question"): "지금 어디에 살고 있어요?",
+    Phrase("a name"): "제 이름은 김민수입니다.",
+    Phrase("3 sentences"): "안녕하세요. 저는 학생입니다. 오늘 날씨가 좋네요.",
+    Phrase("a proverb"): "가는 날이 장날이다.",
 }
-Side = tuple[Phrase, str, object]  # of a comparison: a label, a model's name, and its result
+TEXTBOOK, TUNED, NO_ATTENTION = Phrase("Textbook"), Phrase("Tuned"), Phrase("No attention")
+ATTENTION, TRANSFORMER = Phrase("Attention"), Phrase("Transformer")
 
 
 class RewritingForm(Form):
@@ -46,14 +53,22 @@ class RewritingForm(Form):
     length_penalty: float = control(SummarizeOptions, "length_penalty", 1)
     begin: str = control(SummarizeOptions, "begin", "")
     verdict: Literal["", VerdictName] = ""
-    picked: str = ""  # the word that was tapped
+    picked: str = ""  # older links name a sentence and a step here, such as "0.2"
+    sentence: int = look(0, ge=0)
+    layer: int = look(0, ge=0)  # of a Transformer, from 1; 0 is the last
+    head: int = look(0, ge=0)  # from 1; 0 is the mean of them all
 
-    def search_settings(self) -> dict[str, Any]:
-        chosen = self.model_dump(include={"beam", "length_penalty"})
-        return {"own": {}, "greedy": {"beam": 1}, "beam": chosen}[self.search]
+    def beam_settings(self) -> dict[str, Any]:
+        return self.model_dump(include={"beam", "length_penalty"})
 
-    def options(self, **chosen: Any) -> Steering:
-        return SummarizeOptions(**chosen)
+    def model_settings(self) -> dict[str, Any]:
+        """Those that hold whatever the search."""
+        return self.model_dump(include={"dictionary"}, exclude_defaults=True)
+
+    def settings(self) -> dict[str, Any]:
+        """As the Python API names them. Steering is for one text, and is not among them."""
+        searches = {"own": {}, "greedy": {"beam": 1}, "beam": self.beam_settings()}
+        return searches[self.search] | self.model_settings()
 
 
 class ReviewForm(RewritingForm):
@@ -66,81 +81,97 @@ class TranslationForm(RewritingForm):
     model: str = DEFAULTS["translate"]
     dictionary: bool = TranslateOptions().dictionary
 
-    def options(self, **chosen: Any) -> Steering:
-        return TranslateOptions(**chosen, dictionary=self.dictionary)
-
 
 class RewritingTab(TableTab[RewritingForm]):
-    name: Task
-    template = "rewriting"
+    name: Literal["summarize", "translate"]
+    template, views = "rewriting", VIEWS
+    options: type[Steering]
+    labels: ClassVar[dict[str, Phrase]]  # of the shipped models, in teaching order
 
     def models(self, request: Request) -> list[str]:
-        return list(dict.fromkeys([DEFAULTS[self.name], *self.model_names(self.name)]))
+        offered = self.model_names(self.name)
+        return list(dict.fromkeys([*(name for name in self.labels if name in offered), *offered]))
+
+    def read(self, values: dict[str, str]) -> tuple[RewritingForm, list[str]]:
+        if old := re.fullmatch(r"(\d+)\.(\d+)", values.get("picked", "")):
+            values = values | {"picked": "", "sentence": old[1], "step": old[2]}
+        return super().read(values)
 
     def answerer(self, form: RewritingForm) -> Callable[[Library], Answerer]:
-        return partial(_answerer, form.model, self.name, form.options(**form.search_settings()))
+        return partial(_answerer, form.model, self.name, self.options(**form.settings()))
 
     def slots(self, form: RewritingForm, request: Request) -> Slots:
-        model = self.host.library.load(form.model, self.name)
-        steered = form.model_dump(include=set(STEERING), exclude_defaults=True)
-        steering = form.options(**form.search_settings(), **steered, explain=True)
-        result = rewrite(model, form.text, steering)
-        show = partial(render, locale=request.locale, form=form, result=result, model=model)
-        slots = {"answer": show("results/rewriting")}
-        for fold in filter(form.shows, ("attention", "tree", "saw")):
-            slots[fold] = show(f"results/{fold}", passages=result.passages)
-        if form.shows("cell"):
-            read = {str(n): p.input for n, p in enumerate(result.passages) if p.tokens}
-            chosen = number if (number := form.picked.split(".")[0]) in read else next(iter(read))
-            inside = look_inside(model, read[chosen])
-            slots["cell"] = show("results/cell", inside=inside, sentences=read, chosen=chosen)
-        if form.shows("compare"):
-            slots["compare"] = show("results/compare", rows=self.comparisons(form))
-        return slots
+        load = partial(self.host.library.load, task=self.name)
+        model, panel, _ = load(form.model), request.panel(form), request.locale
+        options = form.settings() | form.model_dump(include=set(STEERING), exclude_defaults=True)
+        result = rewrite(model, form.text, self.options(**options, explain=True))
+        shown = Rewritten(model, form, options, result)
+        if form.view == "compare":
+            figure = compared(self.comparisons(form, request), form.text, load, panel, _)
+        else:
+            figure = shown.figure(panel, _)
+        show = partial(render, locale=_, form=form, result=result, shown=shown)
+        parts = {part: show(f"rewriting/{part}") for part in ("answer", "parts", "notes")}
+        return {"figure": figure, **parts}
 
-    def comparisons(self, form: RewritingForm) -> list[list[Side]]:
-        tuned, classic = DEFAULTS[self.name], f"{DEFAULTS[self.name]}-classic"
-        beam = form.options(beam=form.beam, length_penalty=form.length_penalty)
-        return [
-            [
-                self._side(Phrase("Tuned"), tuned, form),
-                self._side(Phrase("Classic"), classic, form),
-            ],
-            [
-                self._side(Phrase("Beam search"), form.model, form, beam),
-                self._side(Phrase("Greedy"), form.model, form, form.options(beam=1)),
-            ],
-        ]
+    @abstractmethod
+    def comparisons(self, form: RewritingForm, request: Request) -> list[Comparison]:
+        """What the Compare view offers."""
 
-    def _side(
-        self, label: Phrase, name: str, form: RewritingForm, steering: Steering | None = None
-    ) -> Side:
-        def answer() -> Rewriting:
-            model = self.host.library.load(name, self.name)
-            return rewrite(model, form.text, steering or form.options())
-
-        return label, name, attempt(answer)
+    def sides(self, labels: dict[str, Phrase], **options: Any) -> list[Side]:
+        """For those of these models that the library has."""
+        offered = self.model_names(self.name)
+        return [Side(labels[name], name, self.name, options) for name in labels if name in offered]
 
 
 class ReviewTab(RewritingTab):
-    name, title, form_type, examples = "summarize", Phrase("Review summary"), ReviewForm, REVIEWS
+    name, title, examples = "summarize", Phrase("Review titles"), REVIEWS
+    form_type, options = ReviewForm, SummarizeOptions
+    labels: ClassVar = {
+        "reviews-no-attention": NO_ATTENTION,
+        "reviews-classic": TEXTBOOK,
+        "reviews": TUNED,
+        "instruments-classic": Phrase("Instruments"),
+    }
 
-    def comparisons(self, form: RewritingForm) -> list[list[Side]]:
-        kinds, searches = super().comparisons(form)
-        tuned, classic = (side[1:] for side in kinds)
-        without = self._side(Phrase("Without attention"), "reviews-no-attention", form)
-        picked = attempt(extract, strip_markup(form.text), ExtractOptions(sentences=1, keywords=0))
+    def comparisons(self, form: RewritingForm, request: Request) -> list[Comparison]:
+        large = partial(large_rows, request, "summarize", form.text)
+        twins = {"reviews-no-attention": NO_ATTENTION, "reviews-classic": ATTENTION}
+        picking = Side(Phrase("Extractive"), "TextRank", "extract", {"sentences": 1, "keywords": 0})
+        writing = Side(Phrase("Abstractive"), form.model, self.name)
         return [
-            kinds,
-            [(Phrase("With attention"), *classic), without],
-            searches,
-            [(Phrase("Abstractive"), *tuned), (Phrase("Extractive"), "TextRank", picked)],
+            Comparison(TUNED, self.sides({"reviews-classic": TEXTBOOK, "reviews": TUNED}), large),
+            Comparison(Phrase("Twins"), self.sides(twins)),
+            beam_and_greedy(form.model, self.name, form.beam_settings()),
+            Comparison(Phrase("Extractive"), [writing, picking]),
         ]
 
 
 class TranslationTab(RewritingTab):
-    name, title = "translate", Phrase("Translation")
-    form_type, examples = TranslationForm, SENTENCES
+    name, title, examples = "translate", Phrase("Translate"), SENTENCES
+    form_type, options = TranslationForm, TranslateOptions
+    labels: ClassVar = {
+        "ko-en-classic": TEXTBOOK,
+        "ko-en-no-attention": NO_ATTENTION,
+        "ko-en": ATTENTION,
+        "ko-en-transformer": TRANSFORMER,
+    }
+
+    def comparisons(self, form: RewritingForm, request: Request) -> list[Comparison]:
+        settings = form.model_settings()
+        helped = form.model if self.host.manifests[form.model].model.has_dictionary else "ko-en"
+        dictionary = [
+            Side(Phrase("Network alone"), helped, self.name, {"dictionary": False}),
+            Side(Phrase("With dictionary"), helped, self.name),
+        ]
+        models = self.sides(self.labels, **settings)
+        if form.model not in self.labels:
+            models.append(Side(Phrase("Chosen"), form.model, self.name, settings))
+        return [
+            Comparison(Phrase("Models"), models),
+            Comparison(Phrase("Dictionary"), dictionary),
+            beam_and_greedy(form.model, self.name, form.beam_settings(), **settings),
+        ]
 
 
 def _answerer(name: str, task: Task, steering: Steering, library: Library) -> Answerer:

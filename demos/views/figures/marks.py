@@ -1,0 +1,63 @@
+"""The marks that figures put on words, and the legend that explains those in use."""
+
+from collections.abc import Collection, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from core.errors import Phrase
+from core.text.tokenizer import Word
+from demos.locales import Locale
+from demos.views.drawing import flow, text_width
+
+MEANINGS = {
+    "glossed": Phrase("from the dictionary"),
+    "unknown": Phrase("unknown word"),
+    "dropped": Phrase("stop word, dropped"),
+    "unread": Phrase("more than it reads"),
+    "positive": Phrase("votes in favour"),
+    "negative": Phrase("votes against"),
+    "forced": Phrase("chosen by you"),
+    "memorized": Phrase("as in its training text"),
+}
+LEGEND_LINE = 24  # px
+ICON = 19  # px, with the space after it
+LONGEST_IDLE_RUN, KEPT_OF_A_RUN = 8, 4  # of words that the network never gets
+
+
+class Key(NamedTuple):
+    mark: str
+    text: str
+    left: float
+    y: float
+
+
+class Legend(NamedTuple):
+    keys: list[Key]
+    height: float
+
+
+def legend_of(marks: Collection[str], width: float, _: Locale) -> Legend:
+    used = {mark: _(meaning) for mark, meaning in MEANINGS.items() if mark in marks}
+    widths = [text_width(text) + ICON * (mark == "glossed") for mark, text in used.items()]
+    places = flow(widths, width - 12, gap=24)
+    keys = [
+        Key(mark, text, 6 + left, LEGEND_LINE * (line + 0.5))
+        for (mark, text), (left, line) in zip(used.items(), places, strict=True)
+    ]
+    return Legend(keys, keys[-1].y + LEGEND_LINE / 2 if keys else 0)
+
+
+def abridged(words: Sequence[Word], _: Locale) -> list[Word]:
+    """A long run of words without ids is counted, and not listed."""
+    shown: list[Word] = []
+    for has_ids, group in groupby(words, lambda word: bool(word.ids)):
+        run = list(group)
+        if not has_ids and len(run) > LONGEST_IDLE_RUN:
+            more = _("and {count:,} more", count=len(run) - KEPT_OF_A_RUN)
+            run = [*run[:KEPT_OF_A_RUN], Word(f"… {more}", "unread", [])]
+        shown += run
+    return shown
+
+
+def whole_percent(share: float) -> str:
+    return "<1%" if share < 0.005 else f"{share:.0%}"
