@@ -174,6 +174,11 @@ def unfold(form, fold):
     return form.locator(f"[data-fold={fold}]")
 
 
+def open_share(form):
+    form.page.locator("[data-share]").click()
+    return form.locator("dialog[data-name=share]")
+
+
 def choose(form, name, value):
     form.locator(f"label:has([name={name}][value='{value}'])").click()
 

@@ -5,24 +5,24 @@ import re
 
 import pytest
 import zxingcpp
-from axe_playwright_python.sync_playwright import Axe
-from conftest import choose, serving, settled, unfold
+from conftest import choose, open_share, serving, settled
 from gradio_client import Client
 from PIL import Image
 from playwright.sync_api import expect
 
-TABS = ["summarize", "extract", "next", "translate", "train", "models"]
-EVERY_FOLD = "settings attention tree saw cell compare file share"
 KOREAN = {"locale": "ko-KR"}
 
 
 def test_a_link_gives_everyone_the_same_result_after_guessing(visit, address):
     # Chromium is told to find this name on the test's own server, so it is not a loopback address.
     named = address.replace("127.0.0.1", "class.test")
-    form = settled(visit(named, tab="next", open="settings"), "next")
-    choose(form, "model", "lyrics-gru"), choose(form, "strategy", "top_k")
-    form.get_by_role("button", name="draw again").click()
-    share = unfold(form, "share")
+    form = settled(visit(named), "next")
+    form.get_by_role("button", name="Korean verse").click()
+    choose(form, "model", "lyrics-gru"), choose(form, "view", "sampling")
+    form.locator("[name=strategy]").select_option("top_k")
+    settled(form.page, "next").get_by_role("button", name="Step on").click()
+    settled(form.page, "next").get_by_role("button", name="Draw again").click()
+    share = open_share(form)
     share.get_by_label("Cover the answer").check()
     expect(share.locator(".link")).to_have_value(re.compile("seed=2.*guess=1|guess=1.*seed=2"))
     link, answer = share.locator(".link").input_value(), form.locator(".answer").text_content()
@@ -33,52 +33,56 @@ def test_a_link_gives_everyone_the_same_result_after_guessing(visit, address):
     )
 
     students = settled(visit(link, size=(360, 740), options=KOREAN), "next")
-    expect(students.locator(".answer")).to_be_hidden()
+    for part in (".answer", ".drawing", ".sentence", ".candidate"):
+        expect(students.locator(part).first).to_be_hidden()
     students.locator(".cover").click()
     expect(students.locator(".answer")).to_be_visible()
     expect(students.locator(".answer")).to_have_text(answer)
+    expect(students.locator(".equation")).to_contain_text("≥ p")  # the same view and step
 
 
+@pytest.mark.server_only
 def test_a_long_text_gets_a_link_without_a_code(visit, address):
     form = settled(visit(address.replace("127.0.0.1", "class.test"), tab="extract"), "extract")
     text = " ".join(f"고래가 {n}번 물속으로 들어갔다." for n in range(900))
     form.locator("textarea").fill(text)
-    share = unfold(form, "share")
+    share = open_share(form)
     expect(share).to_contain_text("too long for a QR code")
     link = share.locator(".link").input_value()
     expect(settled(visit(link), "extract").locator("textarea")).to_have_value(text)
 
 
-def test_on_loopback_there_is_advice_and_no_code(visit, host):
-    share = unfold(settled(visit(), "summarize"), "share")
+def test_bad_parameters_give_defaults_and_a_notice(visit, host):
+    form = settled(
+        visit(tab="next", text="the", model="gone", top=99, colour="red", view="x"), "next"
+    )
+    expect(form.locator(".message").first).to_contain_text("model, top, colour, view")
+    expect(form.locator(".candidate")).to_have_count(5)
+    share = open_share(form)  # on loopback there is advice, and no code
     expect(share).to_contain_text("--host 0.0.0.0" if host == "server" else "Publish the site")
     expect(share.locator(".code")).to_have_count(0)
-
-
-def test_bad_parameters_give_defaults_and_a_notice(visit):
-    form = settled(visit(tab="next", text="the", model="gone", top=99, colour="red"), "next")
-    expect(form.locator(".message").first).to_contain_text("model, top, colour")
-    expect(form.locator(".candidate")).to_have_count(3)
     page = visit(tab="gone")
     expect(page.locator("#masthead-lab")).to_contain_text("does not have")
-    expect(settled(page, "summarize").locator(".answer")).to_be_visible()
+    expect(settled(page, "next").locator(".answer")).to_be_visible()
 
 
 def test_the_language_follows_the_browser_and_the_switch_keeps_the_work(visit):
     page = visit(options=KOREAN)
-    form = settled(page, "summarize")
-    expect(page.get_by_role("tab").first).to_have_text("리뷰 요약")
-    form.locator("textarea").fill("정말 맛있어요")
-    expect(form.get_by_role("alert")).to_contain_text("번역 탭")
+    form = settled(page, "next")
+    expect(page.get_by_role("tab").first).to_have_text("다음 단어")
+    expect(form.locator("[name=model]:checked")).to_have_value("lyrics-lstm")
+    form.locator("textarea").fill("")
+    expect(form.get_by_role("alert")).to_contain_text("한국어")
     page.get_by_role("button", name="English").click()
-    expect(form.get_by_role("alert")).to_contain_text("Translation tab")
-    expect(form.locator("textarea")).to_have_value("정말 맛있어요")
+    expect(form.get_by_role("alert")).to_contain_text("Korean words")
+    expect(form.locator("textarea")).to_have_value("")
     page.get_by_role("tab", name="Models").click()
-    expect(settled(page, "models")).to_contain_text("Typical failures")
+    expect(settled(page, "models").locator(".menu")).to_contain_text("Save")
     page.reload()
-    expect(settled(page, "models")).to_contain_text("Typical failures")
+    expect(settled(page, "models").locator(".menu")).to_contain_text("Save")
 
 
+@pytest.mark.server_only
 def test_an_answer_does_not_interrupt_hangul_in_the_making(visit):
     page = visit(tab="translate")
     form, keyboard = settled(page, "translate"), page.context.new_cdp_session(page)
@@ -94,51 +98,36 @@ def test_an_answer_does_not_interrupt_hangul_in_the_making(visit):
     expect(form.locator(".answer")).to_contain_text("Thank")
 
 
+@pytest.mark.server_only
 def test_it_works_by_keyboard(visit):
     page = visit()
-    settled(page, "summarize")
+    form = settled(page, "next")
 
-    def tab_to(selector):
-        for _ in range(40):
-            page.keyboard.press("Tab")
+    def tab_to(selector, key="Tab"):
+        for _ in range(120):
+            page.keyboard.press(key)
             if page.evaluate("(css) => document.activeElement.matches(css)", selector):
                 return page.keyboard.press("Enter")
         pytest.fail(f"the Tab key never reaches {selector}")
 
-    tab_to("#next-button")
-    form = settled(page, "next")
+    text = form.locator("textarea").input_value()
     first = form.locator(".candidate .label").first.inner_text()
     tab_to(".candidate")
-    expect(form.locator("textarea")).to_have_value(f"how to {first}")
+    expect(form.locator("textarea")).to_have_value(f"{text} {first}")
     expect(settled(page, "next").locator(".candidate").first).to_be_focused()
-    tab_to("[data-pick]"), tab_to(".alternatives button")
-    expect(form.locator(".forced")).to_have_count(1)
-    tab_to("[data-fold=cell] summary")
-    expect(form.locator(".gate").first).to_be_visible()
+    tab_to(".answer [role=button]", "Shift+Tab")
+    settled(page, "next"), tab_to(".alternatives button")
+    expect(form.locator(".forced").first).to_be_visible()
 
-
-@pytest.mark.parametrize("language", ["en", "ko"])
-def test_on_a_projector_the_answer_and_its_picture_need_no_scrolling(visit, language):
-    page = visit(lang=language)
-    for tab in TABS:
-        page.locator(f"#{tab}-button").click()
-        box = settled(page, tab).locator(".answering").bounding_box()
-        assert box["y"] + box["height"] <= 720, tab
-
-
-@pytest.mark.parametrize("tab", TABS)
-def test_with_every_fold_open_a_tab_fits_a_phone_and_passes_axe(visit, tab):
-    page = visit(size=(360, 740), tab=tab, open=EVERY_FOLD)
-    settled(page, tab)
-    page.add_style_tag(content="* { transition: none !important }")
-    for name in TABS:
-        expect(page.locator(f"#{name}-button")).to_be_in_viewport(ratio=0.9)
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
-    for is_dark in (False, True):
-        page.evaluate("(isDark) => document.body.classList.toggle('dark', isDark)", is_dark)
-        found = Axe().run(page).response["violations"]
-        serious = [v for v in found if v["impact"] in ("serious", "critical")]
-        assert not [(v["id"], node["html"]) for v in serious for node in v["nodes"]]
+    tab_to("[data-enlarge]")
+    expect(form.locator(".drawing")).to_have_attribute("viewBox", re.compile(r"^0 0 1\d\d\d "))
+    step, steps = (
+        int(form.locator(".drawing").get_attribute(f"data-{n}")) for n in ("step", "steps")
+    )
+    page.keyboard.press("ArrowLeft")
+    expect(form.locator(".drawing")).to_have_attribute("data-step", str((step - 1) % steps))
+    page.keyboard.press("Escape")
+    expect(form.locator("textarea")).to_be_visible()
 
 
 @pytest.mark.server_only

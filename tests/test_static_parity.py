@@ -58,7 +58,7 @@ KOREAN = [
     "내일은 비가 올 것 같아요.",
     "친구와 함께 저녁을 먹었습니다.",
 ]
-HEADLINES = ["how to", "The Disease", "trump says", "why", "a new way to", "zzyzx in New York’s"]
+HEADLINES = ["how to", "The Disease", "doctors say", "why", "a new way to", "zzyzx in New York’s"]
 VERSE = [
     "나는 너를",
     "바람이 불면",

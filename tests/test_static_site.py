@@ -5,14 +5,14 @@ import json
 import shutil
 
 import pytest
-from conftest import ROOT, choose, rewrite, settled
+from conftest import ROOT, choose, next_words, rewrite, settled
 from file_server import FileServer
 from playwright.sync_api import expect
 
 from core.errors import Refusal
 from demos.browser.export import export
 
-REVIEW = "The guitar strap broke after one day."
+PROMPT = "the best way to"
 SAVED = """async () => {
   const [name, ...others] = await caches.keys();
   const requests = await (await caches.open(name)).keys();
@@ -50,33 +50,33 @@ def says(page, place, text):
     expect(page.locator(place)).to_be_visible()
 
 
-def expect_title(form, library, text=REVIEW):
+def expect_words(form, library, text):
+    best = next_words(library.load("headlines-lstm", None), text, 5).candidates
+    expect(form.locator(".candidate .label")).to_have_text([word.token for word in best])
+
+
+def expect_answer(form, library, text=PROMPT):
     form.locator("textarea").fill(text)
-    expect(form.locator(".answer")).to_have_text(
-        rewrite(library.load("reviews", None), text).output
-    )
+    expect_words(form, library, text)
 
 
 def test_the_example_shows_before_python_and_typing_is_kept(page, files, exported, library):
     files.packs_may_end.clear()
     page.goto(files.address)
-    form = settled(page, "summarize")
-    example = form.locator("textarea").input_value()
-    opening = rewrite(library.load("reviews", None), example).output
-    expect(form.locator(".answer")).to_have_text(opening)
+    form = settled(page, "next")
+    expect_words(form, library, form.locator("textarea").input_value())
+    expect(form.locator(".drawing")).to_be_visible()
     says(page, "#loading", "Loading Python")
-    page.locator("#summarize-lab textarea").fill(REVIEW)
-    expect(page.locator("#summarize-lab form")).to_have_attribute("aria-busy", "true")
+    form.locator("textarea").fill(PROMPT)
+    expect(page.locator("#next-lab form")).to_have_attribute("aria-busy", "true")
     assert page.locator("#loading progress").evaluate("bar => bar.value") <= 0.5
 
     files.packs_may_end.set()
-    expect(form.locator(".answer")).to_have_text(
-        rewrite(library.load("reviews", None), REVIEW).output
-    )
-    expect(form.locator("textarea")).to_have_value(REVIEW)
+    expect_words(form, library, PROMPT)
+    expect(form.locator("textarea")).to_have_value(PROMPT)
     expect(page.locator("#loading")).to_be_hidden()
     models = about(exported)["models"]
-    assert [name for name in models if models[name]["path"] in files.asked] == ["reviews"]
+    assert [name for name in models if models[name]["path"] in files.asked] == ["headlines-lstm"]
 
 
 def test_at_most_25_mb_come_before_any_models_first_answer(exported):
@@ -90,15 +90,15 @@ def test_at_most_25_mb_come_before_any_models_first_answer(exported):
 
 def test_one_visit_is_enough_for_use_offline_and_a_button_saves_the_rest(page, files, library):
     page.goto(files.address)
-    expect_title(settled(page, "summarize"), library)
+    expect_answer(settled(page, "next"), library)
     says(page, "#offline", "with the models that you have used")
 
     files.is_down = True
     page.goto(f"{files.address}/?tab=translate&text=고마워요")
     form = settled(page, "translate")
     expect(form.get_by_role("alert")).to_contain_text("'ko-en' did not arrive whole")
-    page.locator("#summarize-button").click()
-    expect_title(settled(page, "summarize"), library, "Lovely tea, and it came quickly.")
+    page.locator("#next-button").click()
+    expect_answer(settled(page, "next"), library, "a new")
     page.locator("#save").click()
     says(page, "#trouble", "cut short")
 
@@ -124,20 +124,20 @@ def test_a_new_export_brings_a_lecturers_models_and_replaces_the_cache(
     own = shutil.copytree(
         ROOT / "tests/format-1/lines", tmp_path / "own" / ("우리 반 " * 12 + "시")
     )
-    shutil.copytree(ROOT / "tests/format-1/titles", tmp_path / "own/reviews-classic")
+    shutil.copytree(ROOT / "tests/format-1/lines", tmp_path / "own/headlines-classic")
     export(folder, tmp_path / "own")
     new = about(folder)
-    gone = [old["packs"]["code"]["path"], old["models"]["reviews-classic"]["path"]]
+    gone = [old["packs"]["code"]["path"], old["models"]["headlines-classic"]["path"]]
     assert not any((folder / path).exists() for path in gone)
     assert (folder / "CNAME").exists()
-    form = settled(page, "summarize")
-    form.locator("[name=model][value=reviews-classic]").dispatch_event("click")
+    form = settled(page, "next")
+    form.locator("[name=model][value=headlines-classic]").dispatch_event("click")
     expect(form.get_by_role("alert")).to_contain_text("has been updated")
 
     files.asked.clear()
     page.goto(f"{files.address}/?tab=next")
     form = settled(page, "next")
-    choose(form, "model", own.name)
+    form.get_by_role("button", name="Others").click()
     says(page, "#offline", "It works offline")
     settled(page, "next")
     other_caches, saved = page.evaluate(SAVED)
@@ -154,15 +154,15 @@ def test_a_new_export_brings_a_lecturers_models_and_replaces_the_cache(
 def test_a_cut_download_is_told_and_can_be_tried_again(page, files, library):
     files.cut = "packages-"
     page.goto(files.address)
-    settled(page, "summarize").locator("textarea").fill(REVIEW)
+    settled(page, "next").locator("textarea").fill(PROMPT)
     says(page, "#trouble", "The download was cut short")
     files.cut = "model-"
     page.locator("#again").click()
-    form = settled(page, "summarize")
-    expect(form.get_by_role("alert")).to_contain_text("'reviews' did not arrive whole")
-    expect(form.locator("textarea")).to_have_value(REVIEW)
+    form = settled(page, "next")
+    expect(form.get_by_role("alert")).to_contain_text("'headlines-lstm' did not arrive whole")
+    expect(form.locator("textarea")).to_have_value(PROMPT)
     files.cut = None
-    expect_title(form, library, REVIEW + " Sad.")
+    expect_answer(form, library, "why")
     expect(page.locator("#trouble")).to_be_hidden()
 
 
@@ -172,7 +172,7 @@ def test_with_full_storage_it_says_so_and_still_works(page, files, library):
     devtools.send("Storage.overrideQuotaForOrigin", {"origin": origin, "quotaSize": 10_000})
     page.goto(files.address)
     says(page, "#trouble", "storage is full")
-    expect_title(settled(page, "summarize"), library)
+    expect_answer(settled(page, "next"), library)
     expect(page.locator("#offline")).to_be_hidden()
 
     page.locator("#train-button").click()
@@ -205,7 +205,7 @@ def test_it_works_in_another_sites_frame_and_without_https(page, files, library)
     inner = files.address.replace("127.0.0.1", "class.test") + "/index.html"
     page.set_content(f'<iframe src="{inner}" sandbox="{allowed}" width=1000 height=700></iframe>')
     frame = page.frame_locator("iframe")
-    expect_title(settled(frame, "summarize"), library)
+    expect_answer(settled(frame, "next"), library)
     says(frame, "#offline", "cannot work offline here")
 
 

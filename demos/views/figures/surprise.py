@@ -76,10 +76,11 @@ def surprise(
     )
 
     room = panel.width - 2 if panel.is_narrow else panel.width - NAMES - BARS
-    lines = 2 if panel.is_narrow else max(1, (panel.height - HEAD) // (68 * len(rows)))
-    sizes = range(min(24, panel.word_size), 17, -2)
+    high = (panel.height - HEAD) / len(rows)  # px for each model
+    lines = 2 if panel.is_narrow else max(1, int(high / 62))
+    sizes = [20] if panel.is_narrow else [*range(min(34, int(high / lines / 2.5)), 24, -1), 24]
     size = next(
-        (s for s in sizes if all(_boxes(r, room, s)[-1].line < lines for r in rows)), sizes[0]
+        (s for s in sizes if all(_boxes(r, room, s)[-1].line < lines for r in rows)), sizes[-1]
     )
     first, last = next(
         p for p in _pages(rows, words, room, size, lines) if p[1] > words[step].start
@@ -87,9 +88,9 @@ def surprise(
     shown = [_boxes([w for w in row if first <= w.start < last], room, size) for row in rows]
 
     used = max(box.line for boxes in shown for box in boxes) + 1
-    line = 56 if panel.is_narrow else min(76, (panel.height - HEAD) / (used * len(rows)))
+    line = 56 if panel.is_narrow else min(3.2 * size, high / used)
     line = max(line, size + SMALL + 9)
-    block = used * line + 32 * panel.is_narrow
+    block = used * line + 32 if panel.is_narrow else max(used * line, min(high, used * line + 30))
     drawing = render(
         "figures/surprise",
         _,
