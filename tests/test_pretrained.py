@@ -8,7 +8,10 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from pathlib import Path
 
+import psutil
 import pytest
+from conftest import numbers, serving, settled
+from playwright.sync_api import expect
 
 from core import limits
 from core.errors import Refusal
@@ -171,3 +174,26 @@ def test_the_queue_is_bounded_shares_equal_questions_and_forgets_those_who_left(
     monkeypatch.setitem(queues.ROOM, "extract", 2)
     assert asyncio.run(a_class_asks()) == ["a", "c"]
     assert answered == ["another model", "a", "c"]
+
+
+@pytest.mark.server_only
+def test_the_row_fills_in_from_a_process_that_ends_with_the_server(folder, visit):
+    def has_torch(process):
+        return any("libtorch" in region.path for region in process.memory_maps())
+
+    with serving("--pretrained-from", str(folder)) as (address, server):
+        page = visit(address, tab="summarize", view="compare", text="Good tea.")
+        form = settled(page, "summarize")
+        *ours, waiting = numbers(form)
+        assert waiting[:2] == ["flan-t5", WORKING]
+        drawing = form.locator("[data-slot=drawing]")
+        expect(drawing).to_contain_text("parameters")
+        title = ask(folder, "summarize", "Good tea.").output.text
+        assert numbers(form) == [*ours, ["flan-t5", title, ""]]
+        form.locator("[name=text]").fill("Good tea. " * 100)
+        expect(drawing).to_contain_text("999")  # the characters, of which it read only some
+        serving_process = psutil.Process(server.pid)
+        [large] = filter(has_torch, [serving_process, *serving_process.children()])
+        assert large != serving_process
+        page.close()
+    assert not large.is_running()

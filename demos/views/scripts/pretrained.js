@@ -26,6 +26,6 @@ export class LargeModel {
       else await pause(RETRY_PAUSE); // a proxy may tire of waiting for a download
     }
     this.isAsking = false;
-    if (this.question) this.tab.ask();
+    if (this.question) this.tab.ask({ quietly: true });
   }
 }
