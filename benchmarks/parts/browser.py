@@ -39,7 +39,7 @@ MILESTONES = """
     });
   };
   new MutationObserver(() => {
-    if (document.querySelector("#summarize-lab .answer")) afterPaint("example");
+    if (document.querySelector("#next-lab .drawing")) afterPaint("example");
     if (document.body?.dataset.python) afterPaint("live");
   }).observe(document, { subtree: true, childList: true, attributes: true });
   window.keys = [];

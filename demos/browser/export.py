@@ -131,6 +131,7 @@ def _write_page(draft: Path, about: Json, python: runtime.Runtime) -> None:
 
 def _licences(python: runtime.Runtime) -> str:
     texts = [(SITE / "licences.txt").read_text("utf-8")]
+    texts += ["==== Inter, the font", (VIEWS / "fonts/inter-licence.txt").read_text("utf-8")]
     for package in sorted(python.packages.glob("*.dist-info")):
         found = [path for path in files_in(package) if path.name.upper().startswith(("LIC", "COP"))]
         texts += [f"==== {package.stem}", *(path.read_text("utf-8", "replace") for path in found)]

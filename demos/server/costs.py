@@ -22,7 +22,8 @@ PER_WORD = 1  # that a language model writes
 PER_SENTENCE = 3  # of a translation, however short
 SENTENCE_END = re.compile(r"[.?!…。\n]")
 PER_FILE = 500  # a web page's reader is slow to start
-TIMES_TO_COMPARE = 4
+MORE_ANSWERS = {"tree": 1, "network": 1, "influence": 4, "compare": 6}  # that a view works out
+SURPRISED_MODELS = 6
 SUMMA, PER_BYTE_OF_A_LINK = 200, 0.015
 
 
@@ -48,8 +49,10 @@ def of_call(part: str, call: str, sent: object) -> float:
     size = sum(map(_size, values.values()))
     cost, folds = size / 10_000, f"{values.get('view')} {values.get('open')}"
     if call == "answer":
-        answers = 1 + ("tree" in folds) + TIMES_TO_COMPARE * ("compare" in folds)
-        uses_beam = answers > 1 or "beam" in (values.get("strategy"), values.get("search"))
+        answers = 1 + sum(more for view, more in MORE_ANSWERS.items() if view in folds)
+        uses_beam = "beam" in (values.get("strategy"), values.get("search"))
+        uses_beam |= "tree" in folds or "compare" in folds
+        cost += SURPRISED_MODELS * of_task("score", values | {"beam": 1}) * ("surprise" in folds)
         cost += answers * of_task(part, values if uses_beam else values | {"beam": 1})
         cost += SUMMA * (part == "extract" and "compare" in folds)
         cost += PER_BYTE_OF_A_LINK * size * ("share" in folds)

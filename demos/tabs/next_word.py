@@ -48,7 +48,7 @@ class NextWordTab(Tab[NextWordForm]):
         rivals.setdefault(form.model, _("Your model") if form.model == self.own else form.model)
         asked = Asked(form, request, model, read_prompt(model, form.text), rivals, load)
         return {
-            "answer": next_word.written(asked.prompt, asked.written(), form, _),
+            "answer": next_word.written(asked.prompt, asked.written(form.settings()), form, _),
             "bars": next_word.bars(model, asked.predicted, asked.chances(), _),
             "figure": VIEWS[form.view][1](asked),
         }

@@ -60,7 +60,7 @@ class NextWordForm(Form):
         """Those of the chosen strategy alone, by the names that `generate` gives them."""
         drawing = {"temperature", "seed", self.strategy}
         wanted = {"greedy": set(), "beam": {"beam"}}.get(self.strategy, drawing)
-        return self.model_dump(include={"words", "begin", *wanted})
+        return self.model_dump(include={"begin", *wanted})
 
     def hidden(self) -> set[str]:
         return {"seed"} - self.settings().keys()

@@ -1,8 +1,8 @@
 """The views of the Next word tab, and what each needs from the models."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from core.errors import Phrase, Refusal, attempt
@@ -14,11 +14,15 @@ from core.tasks.results import Generation, NextWords, Scoring
 from core.tasks.sampling import Odds
 from core.tasks.score import score
 from demos.locales import Locale
+from demos.tabs.comparisons import compared, of_language_models
 from demos.tabs.next_word_form import NextWordForm
+from demos.tabs.pretrained import large_rows
 from demos.tabs.request import Request
 from demos.views.figure import Figure, Panel
+from demos.views.figures.beam_tree import beam_tree
 from demos.views.figures.sampling import Settings, sampling
 from demos.views.figures.surprise import surprise
+from demos.views.figures.tokens import tokens
 
 
 @dataclass(frozen=True)
@@ -44,12 +48,22 @@ class Asked:
     def odds(self) -> Odds:
         return Odds.after(self.model, self.prompt)
 
-    def settings(self) -> dict[str, Any]:
+    @property
+    def length(self) -> dict[str, int]:
+        """How much to write. A headline stops at its end, and a verse runs on."""
         is_headline = self.model.spec.target.pipeline == "headline"
-        return self.form.settings() | ({"lines": self.form.lines} if is_headline else {})
+        return self.form.model_dump(include={"words", "lines"} if is_headline else {"words"})
 
-    def written(self) -> Generation:
-        return generate(self.model, self.prompt, GenerateOptions(**self.settings(), explain=True))
+    def written(self, settings: dict[str, Any]) -> Generation:
+        options = GenerateOptions(**settings | self.length, explain=True)
+        return generate(self.model, self.prompt, options)
+
+    def python(self, call: str, **options: object) -> str:
+        keywords = "".join(f", {name}={value!r}" for name, value in options.items())
+        return (
+            f"import seqlab\n\nmodel = seqlab.load({self.model.name!r})\n"
+            f"result = model.{call}({self.form.text!r}{keywords})\n"
+        )
 
     def chances(self) -> dict[str, float] | None:
         """That each of the likeliest words is drawn, if the strategy draws."""
@@ -79,7 +93,34 @@ def _sampling(asked: Asked) -> Figure:
     return sampling(asked.odds, settings, asked.model.name, form.text, *asked.place)
 
 
+def _tree(asked: Asked) -> Figure:
+    def steer(words: Sequence[str]) -> dict[str, object]:
+        return {"strategy": "beam", "begin": " ".join(words)}
+
+    search = asked.form.model_dump(include={"beam", "begin"} if asked.form.begin else {"beam"})
+    explanation = asked.written(search).explanation
+    assert explanation is not None
+    python = asked.python("generate", **search, **asked.length, explain=True)
+    python += "explanation = result.explanation"
+    return beam_tree(asked.model, explanation, steer, python, *asked.place, asked.form.text)
+
+
+def _tokens(asked: Asked) -> Figure:
+    python = asked.python("next") + "words = result.input"
+    return tokens(asked.model, asked.form.text, asked.prompt.words, python, *asked.place)
+
+
+def _compare(asked: Asked) -> Figure:
+    form = asked.form
+    large = partial(large_rows, asked.request, "next", form.text, form.top)
+    sides = of_language_models(asked.rivals, form.model, form.top, form.beam, asked.length, large)
+    return compared(sides, form.text, asked.load, *asked.place)
+
+
 VIEWS: dict[str, tuple[Phrase, Callable[[Asked], Figure]]] = {
     "surprise": (Phrase("Surprise"), _surprise),
     "sampling": (Phrase("Sampling"), _sampling),
+    "tree": (Phrase("Beam tree"), _tree),
+    "saw": (Phrase("Tokens"), _tokens),
+    "compare": (Phrase("Compare"), _compare),
 }

@@ -21,8 +21,9 @@ def render(template: str, locale: Locale, **values: object) -> str:
     return _environment(locale).get_template(f"{template}.html").render(values)
 
 
-def style_sheet() -> str:
-    return "".join(path.read_text("utf-8") for path in sorted((FOLDER / "styles").glob("*.css")))
+def style_sheet(*without: str) -> str:
+    sheets = sorted((FOLDER / "styles").glob("*.css"))
+    return "".join(path.read_text("utf-8") for path in sheets if path.stem not in without)
 
 
 def percent(probability: float) -> str:
