@@ -144,7 +144,7 @@ def slowest_key(page: Page, tab: str) -> float:
 def tap_to_paint(page: Page, tab: str, texts: list[str]) -> float:
     page.locator(f"#{tab}-button").click()
     form = page.locator(f"#{tab}-lab form[aria-busy=false]")
-    seconds = [form.evaluate(TAP_TO_PAINT, [text, ".primary"]) for text in texts]
+    seconds = [form.evaluate(TAP_TO_PAINT, [text, ""]) for text in texts]
     return float(median(seconds[1:]))  # the first waits for its model
 
 

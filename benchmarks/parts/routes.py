@@ -19,10 +19,10 @@ TAP_TO_PAINT = """(form, [text, selector]) => new Promise((done) => {
   if (text) form.elements.text.value = text;
   const started = performance.now();
   const afterPaint = () => setTimeout(() => done((performance.now() - started) / 1000));
-  const answer = form.querySelector("[data-slot=answer]");
-  const observer = new MutationObserver(() => requestAnimationFrame(afterPaint));
-  observer.observe(answer, { childList: true });
-  form.querySelector(selector).click();
+  const onChange = () => form.ariaBusy === "false" && requestAnimationFrame(afterPaint);
+  new MutationObserver(onChange).observe(form, { attributeFilter: ["aria-busy"] });
+  if (selector) form.querySelector(selector).click();
+  else form.requestSubmit();
 })"""
 
 
@@ -44,7 +44,7 @@ def measure(data: Path) -> Iterator[Line]:
         server.wait_until_quiet()
         client = Client(server.address, verbose=False, analytics_enabled=False)
         for tab, inputs in texts.items():
-            seconds = on_page(page, tab, [(text, ".primary") for text in inputs])
+            seconds = on_page(page, tab, [(text, "") for text in inputs])
             yield Line(f"Tap to paint: {tab}", ms(seconds), target="100 ms")
         seconds = on_page(page, "models", [("", "[name=model]:not(:checked)")] * INPUTS)
         yield Line("Tap to paint: models", ms(seconds), target="100 ms")
