@@ -2,15 +2,13 @@
 
 from collections.abc import Sequence
 
-from core.models.folder import BLEU_BY_LENGTH, LENGTH_PLOT, LOSS_PLOT, Figure, Manifest
-
-PERPLEXITY_NOTE = "Perplexity compares only models that share a vocabulary."
-LENGTH_NOTE = "A sentence's length is that of the input, split at spaces."
+from core.models.folder import LENGTH_PLOT, LOSS_PLOT, Figure, Manifest
+from core.models.glossary import MEANINGS, plain_name, terms_in
 
 
 def write_card(name: str, manifest: Manifest) -> str:
     run, card = manifest.run, manifest.recipe["card"]
-    rows = ", ".join(f"{origin} {count:,}" for origin, count in run.rows.items())
+    rows = ", ".join(f"{plain_name(origin)} {count:,}" for origin, count in run.rows.items())
     dropped = ", ".join(f"{count:,} ({reason})" for reason, count in run.dropped.items())
     sections = {
         "Data": [
@@ -57,13 +55,11 @@ def figure_tables(figures: Sequence[Figure]) -> str:
     cells: dict[tuple[str, str], dict[str, str]] = {}
     for figure in sorted(figures, key=lambda figure: figure.rows):
         interval = " ({:.1f} to {:.1f})".format(*figure.interval) if figure.interval else ""
-        row = cells.setdefault((figure.rows, figure.system), dict.fromkeys(metrics, ""))
+        row = cells.setdefault((plain_name(figure.rows), figure.system), dict.fromkeys(metrics, ""))
         row[figure.metric] = f"{figure.value:.1f}{interval}"
     lines = [["Rows", "System", *metrics], ["---"] * (len(metrics) + 2)]
     lines += [[*labels, *row.values()] for labels, row in cells.items()]
     table = "\n".join(f"| {' | '.join(line)} |" for line in lines)
     unit = "In percent, but for perplexity" if "perplexity" in metrics else "In percent"
-    notes = [f"{unit}, with 95% bootstrap intervals."]
-    notes += [PERPLEXITY_NOTE] * ("perplexity" in metrics)
-    notes += [LENGTH_NOTE] * (not BLEU_BY_LENGTH.keys().isdisjoint(metrics))
-    return f"{' '.join(notes)}\n\n{table}"
+    terms = "\n".join(f"- {term}: {MEANINGS[term]}" for term in terms_in(figures))
+    return f"{unit}, with 95% bootstrap intervals.\n\n{table}\n\n{terms}"

@@ -5,19 +5,13 @@ from os import PathLike, fspath
 from pathlib import Path
 
 from core.errors import Phrase, Refusal
+from core.models.families import FAMILIES
 from core.models.folder import MANIFEST, Manifest, read_manifest, recover
 from core.models.model import Model
 from core.models.spec import Task
 
 SHIPPED = Path(__file__).parents[2] / "weights"
 DEFAULTS: dict[Task, str] = {"summarize": "reviews", "translate": "ko-en", "next": "headlines-lstm"}
-# The order in which they are listed: each family climbs from its simplest model.
-LADDER = (
-    *(f"headlines-{rung}" for rung in ("ngram", "rnn", "lstm", "gru", "transformer", "classic")),
-    *(f"lyrics-{rung}" for rung in ("ngram", "lstm", "gru", "classic")),
-    *("ko-en-no-attention", "ko-en", "ko-en-transformer", "ko-en-classic"),
-    *("reviews", "reviews-no-attention", "reviews-classic", "instruments-classic"),
-)
 PURPOSES: dict[Task, Phrase] = {
     "summarize": Phrase("summarizes reviews"),
     "translate": Phrase("translates"),
@@ -33,7 +27,8 @@ class Library:
             if not (added := _model_folders(extra.resolve())):
                 raise Refusal("There is no model folder in '{name}'.", name=str(extra))
             self.folders |= added
-        self.folders = {n: self.folders[n] for n in LADDER if n in self.folders} | self.folders
+        ladder = [name for family in FAMILIES.values() for name in family if name in self.folders]
+        self.folders = {name: self.folders[name] for name in ladder} | self.folders
         self._loaded: dict[str, Model] = {}
         self.loading = threading.Lock()
 

@@ -1,5 +1,6 @@
-"""Two small SVG plots, for a model's card and for the page."""
+"""Two small SVG plots for a model's card, and the axes that the page's plots share with them."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from html import escape
 
@@ -7,34 +8,47 @@ from core.errors import Phrase
 from core.models.folder import Epoch, Histogram
 
 Say = Callable[[Phrase], str]
-WIDTH, HEIGHT = 380, 190
-LEFT, RIGHT, TOP, BOTTOM = 44, 368, 26, 158
+WIDTH, HEIGHT = 320, 220
+LEFT, RIGHT, TOP, BOTTOM = 62, 312, 48, 192
 BLUE, ORANGE, GREY = "#6366f1", "#d97706", "#888"  # they show on white and on black
 SIDES = {"source": Phrase("Words in an input"), "target": Phrase("Words in a line or an answer")}
 
 
-def loss_plot(history: Sequence[Epoch], held_out_epochs: int, say: Say = str) -> str:
+def ticks(values: Sequence[float], most: int = 5) -> list[float]:
+    """Round numbers that just span the values, so that a small change still shows."""
+    low, high = min(values), max(values)
+    least_step = (high - low) / most or 1
+    power = 10 ** math.floor(math.log10(least_step))
+    step = next(power * digit for digit in (1, 2, 5, 10) if power * digit >= least_step)
+    first = math.floor(low / step)
+    last = max(first + 1, math.ceil(high / step))
+    return [round(step * place, 9) for place in range(first, last + 1)]
+
+
+def loss_curves(history: Sequence[Epoch], held_out_epochs: int) -> dict[Phrase, list[float]]:
     """The held-out curve ends where its rows join the training."""
-    curves = [
-        (Phrase("training loss"), BLUE, "none", [epoch["loss"] for epoch in history]),
-        (Phrase("held-out loss"), ORANGE, "5 3", [e["valid_loss"] for e in history]),
-    ]
-    del curves[1][3][held_out_epochs:]
-    highest = max(loss for *_, losses in curves for loss in losses) or 1
-    parts = [_axes(f"{highest:.1f}", "1", str(len(history)), say(Phrase("epoch")))]
-    for place, (name, colour, dashes, losses) in enumerate(curves):
-        if not losses:
-            continue
+    curves = {
+        Phrase("training loss"): [epoch["loss"] for epoch in history],
+        Phrase("held-out loss"): [epoch["valid_loss"] for epoch in history[:held_out_epochs]],
+    }
+    return {name: losses for name, losses in curves.items() if losses}
+
+
+def loss_plot(history: Sequence[Epoch], held_out_epochs: int, say: Say = str) -> str:
+    curves = loss_curves(history, held_out_epochs)
+    low, *_, high = ticks([loss for losses in curves.values() for loss in losses])
+    parts = [_axes((f"{low:g}", f"{high:g}"), ("1", str(len(history))), say(Phrase("epoch")))]
+    for place, (name, losses) in enumerate(curves.items()):
         points = " ".join(
-            f"{_x(epoch / max(len(history) - 1, 1))},{_y(loss / highest)}"
+            f"{_x(epoch / max(len(history) - 1, 1))},{_y((loss - low) / (high - low))}"
             for epoch, loss in [(0, losses[0]), *enumerate(losses)]
         )
+        colour, dashes = (ORANGE, "5 3") if place else (BLUE, "none")
         line = f'fill="none" stroke="{colour}" stroke-width="2.5" stroke-dasharray="{dashes}"'
-        left = LEFT + 160 * place
         parts += [
             f'<polyline points="{points}" {line} stroke-linejoin="round"/>',
-            f'<path d="M{left} 10h16" {line}/>',
-            _text(left + 22, 14, f"{say(name)} {losses[-1]:.2f}", "start"),
+            f'<path d="M{LEFT} {10 + 20 * place}h16" {line}/>',
+            _text(LEFT + 22, 15 + 20 * place, f"{say(name)} {losses[-1]:.2f}", "start"),
         ]
     return _svg(say(Phrase("Loss by epoch")), parts)
 
@@ -51,7 +65,8 @@ def length_plot(lengths: Mapping[str, Histogram], say: Say = str) -> str:
         thickness = 0.85 * (RIGHT - LEFT) / len(counts)
         parts.append(
             f'<g transform="translate(0 {place * HEIGHT})">'
-            + _axes(f"{max(counts):,}", "0", f"{longest - 1}+", say(SIDES[side]))
+            + _text(LEFT, TOP - 14, say(SIDES[side]), "start")
+            + _axes(("0", f"{max(counts):,}"), ("0", f"{longest - 1}+"))
             + f'<g stroke="{BLUE}" stroke-width="{thickness:.1f}">{bars}</g></g>'
         )
     return _svg(say(Phrase("Lengths of the training rows")), parts, len(lengths))
@@ -69,15 +84,15 @@ def _text(x: float, y: float, text: str, anchor: str) -> str:
     return f'<text x="{x}" y="{y}" text-anchor="{anchor}">{escape(text)}</text>'
 
 
-def _axes(highest: str, first: str, last: str, name: str) -> str:
+def _axes(upward: tuple[str, str], across: tuple[str, str], name: str = "") -> str:
     return "".join(
         [
             f'<path d="M{LEFT} {TOP}V{BOTTOM}H{RIGHT}" fill="none" stroke="{GREY}"/>',
-            _text(LEFT - 4, TOP + 8, highest, "end"),
-            _text(LEFT - 4, BOTTOM, "0", "end"),
-            _text(LEFT, BOTTOM + 16, first, "start"),
-            _text(RIGHT, BOTTOM + 16, last, "end"),
-            _text(_x(0.5), BOTTOM + 16, name, "middle"),
+            _text(LEFT - 4, BOTTOM, upward[0], "end"),
+            _text(LEFT - 4, TOP + 8, upward[1], "end"),
+            _text(LEFT, BOTTOM + 19, across[0], "start"),
+            _text(RIGHT, BOTTOM + 19, across[1], "end"),
+            _text(_x(0.5), BOTTOM + 19, name, "middle"),
         ]
     )
 
@@ -86,5 +101,5 @@ def _svg(title: str, parts: Sequence[str], panels: int = 1) -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {panels * HEIGHT}" '
         f'width="{WIDTH}" class="plot" role="img" aria-label="{escape(title)}" fill="{GREY}" '
-        f'font-family="sans-serif" font-size="12">{"".join(parts)}</svg>'
+        f'font-family="sans-serif" font-size="15">{"".join(parts)}</svg>'
     )

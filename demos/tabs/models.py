@@ -1,48 +1,82 @@
-"""The Models tab: each model's card, network, loss curves and test figures."""
+"""The Models tab: each family's twins side by side, and each model's card."""
+
+from functools import cached_property
+from typing import ClassVar
 
 from core.errors import Phrase
-from core.models import plots
-from core.models.folder import Figure, Manifest, read_manifest
+from core.models import glossary, plots
+from core.models.families import OTHERS, Family, families, largest_twins
+from core.models.folder import Figure, Manifest
 from core.models.library import DEFAULTS, SHIPPED
-from demos.tabs.request import Form, Request
+from demos.tabs.request import Form, Request, look
 from demos.tabs.tab import Slots, Tab
+from demos.views.figures.model_card import model_card
+from demos.views.figures.twins import twins
 from demos.views.render import render
 
-THIS_MODEL = "this model"
+Tables = dict[str, dict[str, dict[str, Figure]]]  # test rows -> system -> metric
 
 
 class ModelsForm(Form):
-    model: str = DEFAULTS["summarize"]
+    family: str = ""
+    model: str = look("")  # whose card is shown
 
 
 class ModelsTab(Tab[ModelsForm]):
     name, title, template, form_type = "models", Phrase("Models"), "models", ModelsForm
+    views: ClassVar = {"twins": Phrase("Side by side"), "card": Phrase("Card")}
+    family_names: ClassVar = {
+        "headlines": Phrase("Headlines"),
+        "lyrics": Phrase("Korean verse"),
+        "translators": Phrase("Translators"),
+        "reviews": Phrase("Review titles"),
+        OTHERS: Phrase("Others"),
+    }
+
+    @cached_property
+    def families(self) -> dict[str, Family]:
+        return families(self.host.manifests)
 
     def models(self, request: Request) -> list[str]:
-        return list(self.host.manifests)
+        return ["", *self.host.manifests]
+
+    def read(self, values: dict[str, str]) -> tuple[ModelsForm, list[str]]:
+        """A link that names only a model opens that model's card."""
+        form, bad = super().read({"view": "card"} | values if values.get("model") else values)
+        homes = [name for name, family in self.families.items() if form.model in family]
+        family = next(n for n in [form.family, *homes, *self.families] if n in self.families)
+        bad += ["family"] * (form.family not in ("", family))
+        return form.model_copy(update={"family": family}), bad
 
     def slots(self, form: ModelsForm, request: Request) -> Slots:
-        folder, _ = self.host.library.folder(form.model), request.locale
-        manifest = self.host.manifests.get(form.model) or read_manifest(folder)
+        family, panel, _ = self.families[form.family], request.panel(form), request.locale
+        if form.view == "twins":
+            is_comparable = form.family != OTHERS
+            about = render("results/twins", _, twins=is_comparable and largest_twins(family))
+            return {"figure": twins(family, is_comparable, panel, _), "about": about}
+        name = next(n for n in [form.model, *DEFAULTS.values(), *family] if n in family)
+        manifest = family[name]
         card = manifest.recipe["card"] | {"description": manifest.model.description}
-        card |= _.card(form.model) if folder.parent == SHIPPED else {}
-        values = {"name": form.model, "manifest": manifest, "card": card}
-        losses = plots.loss_plot(manifest.run.history, manifest.held_out_epochs, _)
+        card |= _.card(name) if self.host.library.folder(name).parent == SHIPPED else {}
+        values = {"name": name, "manifest": manifest, "card": card}
         lengths = plots.length_plot(manifest.run.lengths, _)
-        tables = self._figures(form.model, manifest)
         return {
-            "answer": render("results/model", _, **values, losses=losses),
-            "card": render("results/card", _, **values, tables=tables, lengths=lengths),
+            "figure": model_card(name, manifest, panel, _),
+            "members": render("results/members", _, names=list(family), chosen=name),
+            "about": render("results/model", _, **values),
+            "card": render(
+                "results/card",
+                _,
+                **values,
+                tables=_tables(manifest),
+                lengths=lengths,
+                glossary=glossary,
+            ),
         }
 
-    def _figures(self, name: str, manifest: Manifest) -> dict[str, dict[str, dict[str, Figure]]]:
-        """Test rows -> system -> metric. The other models of the task stand among the baselines."""
-        tables: dict[str, dict[str, dict[str, Figure]]] = {}
-        for figure in manifest.figures:
-            tables.setdefault(figure.rows, {}).setdefault(figure.system, {})[figure.metric] = figure
-        for other_name, other in self.host.manifests.items():
-            is_rival = other_name != name and other.model.task == manifest.model.task
-            for figure in other.figures if is_rival else ():
-                if figure.system == THIS_MODEL and figure.rows in tables:
-                    tables[figure.rows].setdefault(other_name, {})[figure.metric] = figure
-        return tables
+
+def _tables(manifest: Manifest) -> Tables:
+    tables: Tables = {}
+    for figure in manifest.figures:
+        tables.setdefault(figure.rows, {}).setdefault(figure.system, {})[figure.metric] = figure
+    return tables

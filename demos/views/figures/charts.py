@@ -1,0 +1,86 @@
+"""Columns of bars with their intervals, and lines on a grid, for the Models tab's figures."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from core.models import folder
+from core.models.plots import ticks
+from demos.views.drawing import text_width
+
+
+class Area(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+
+
+@dataclass(frozen=True)
+class Bar:
+    value: float | None  # None draws no bar, and the text says why
+    text: str
+    interval: tuple[float, float] | None = None
+    extra: float = 0  # drawn pale, after the value
+
+    @classmethod
+    def of(cls, figure: folder.Figure) -> "Bar":
+        return cls(figure.value, f"{figure.value:.1f}", figure.interval)
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    note: str
+    bars: Sequence[Bar]
+    is_score: bool = True  # and not a cost
+
+    @property
+    def indent(self) -> float:
+        """The room that its numbers take, before the bars."""
+        numbers = [bar.text for bar in self.bars if bar.value is not None]
+        return 14 + max((text_width(number, 18) for number in numbers), default=0)
+
+    def scale(self, width: float) -> float:
+        """In px for each unit. Bars start from zero."""
+        ends = [
+            bar.interval[1] if bar.interval else (bar.value or 0) + bar.extra for bar in self.bars
+        ]
+        return (width - self.indent) / (max(ends) or 1)
+
+
+@dataclass(frozen=True)
+class Line:
+    name: str
+    values: Sequence[float]
+    intervals: Sequence[tuple[float, float] | None] = ()
+
+
+@dataclass(frozen=True)
+class LineChart:
+    title: str
+    note: str
+    lines: Sequence[Line]
+    places: Sequence[str]  # the labels along the foot; an empty one is left out
+    area: Area
+
+    @property
+    def grid(self) -> Area:
+        """It leaves room above for the title and a legend, and for the labels of its axes."""
+        x, y, width, height = self.area
+        above = 62 + 22 * len(self.lines)
+        return Area(x + 36, y + above, width - 40, height - above - 28)
+
+    @cached_property
+    def ticks(self) -> list[float]:
+        values = [value for line in self.lines for value in line.values]
+        ends = [end for line in self.lines for ends in line.intervals for end in ends or ()]
+        return ticks(values + ends)
+
+    def x(self, place: int) -> float:
+        return self.grid.x + self.grid.width * (place + 0.5) / len(self.places)
+
+    def y(self, value: float) -> float:
+        low, *_, high = self.ticks
+        return self.grid.y + self.grid.height * (high - value) / (high - low)

@@ -1,0 +1,96 @@
+"""One model at a glance: its layers, how its loss fell, and its score beside the baselines."""
+
+import math
+
+from markupsafe import Markup
+
+from core.models.folder import Manifest
+from core.models.glossary import plain_name
+from core.models.plots import loss_curves
+from demos.locales import Locale
+from demos.views.drawing import wrapped
+from demos.views.figure import Figure, Panel, bold, sentence
+from demos.views.figures.charts import Area, Bar, Column, Line, LineChart
+from demos.views.figures.model_parts import stacks_of
+from demos.views.render import render
+
+GAP, LABELLED_EPOCHS = 40, 6
+CLEAR_RISE = 0.05  # of the held-out loss; a smaller one is noise
+PYTHON = """import seqlab
+
+card = seqlab.card({name!r})
+for number, epoch in enumerate(card.run.history, 1):
+    print(number, epoch["loss"], epoch["valid_loss"])
+for figure in card.figures:
+    print(figure.rows, figure.system, figure.metric, figure.value, figure.interval)
+"""
+
+
+def model_card(name: str, manifest: Manifest, panel: Panel, _: Locale) -> Figure:
+    stacks, history = stacks_of(manifest.model, _), manifest.run.history
+    curves = {_(k): v for k, v in loss_curves(history, manifest.held_out_epochs).items()}
+    first = manifest.figures[:1]
+    scores = [f for f in manifest.figures if (f.rows, f.metric) == (first[0].rows, first[0].metric)]
+    if panel.is_narrow:
+        deepest = max(map(len, stacks.values()))
+        layers = Area(0, 0, panel.width, 34 + 58 * deepest)
+        losses = Area(0, layers.height + 14, panel.width, 170 if manifest.is_counted else 320)
+        tests = Area(0, losses.y + losses.height + 20, panel.width, 60 + 50 * len(scores))
+    else:
+        unit = (panel.width - 2 * GAP) / 100
+        layers = Area(0, 0, (20 if len(stacks) == 1 else 34) * unit, panel.height)
+        losses = Area(layers.width + GAP, 0, 73 * unit - layers.width, panel.height)
+        tests = Area(panel.width - 27 * unit, 0, 27 * unit, panel.height)
+
+    every = math.ceil(len(history) / LABELLED_EPOCHS)
+    epochs = [str(n) if n % every == 0 else "" for n in range(1, len(history) + 1)]
+    lines = [Line(f"{label} {values[-1]:.2f}", values) for label, values in curves.items()]
+    unit_of_loss = _("surprise at a word; lower is better")
+    last_losses = [Bar(values[-1], f"{values[-1]:.2f}") for values in curves.values()]
+    rows: list[tuple[object, ...]] = [("measure", "of", "value")]
+    rows += [(k, n, loss) for k, values in curves.items() for n, loss in enumerate(values, 1)]
+    return Figure(
+        drawing=render(
+            "figures/model_card",
+            _,
+            stacks=stacks,
+            wrapped=wrapped,
+            areas=(layers, losses, tests),
+            chart=LineChart(_("Loss by epoch"), unit_of_loss, lines, epochs, losses),
+            last_losses=manifest.is_counted and Column(_("Loss"), unit_of_loss, last_losses),
+            curves=list(curves),
+            scores=scores
+            and Column(_(first[0].metric), _(plain_name(first[0].rows)), list(map(Bar.of, scores))),
+            systems=[_(figure.system) for figure in scores],
+        ),
+        caption=_reading_of_the_loss(manifest, _),
+        rows=rows + [(figure.metric, figure.system, figure.value) for figure in scores],
+        python=PYTHON.format(name=name),
+        height=tests.y + tests.height,
+    )
+
+
+def _reading_of_the_loss(manifest: Manifest, _: Locale) -> Markup:
+    history, epochs = manifest.run.history, manifest.held_out_epochs
+    if not epochs:
+        words = _("No rows were held out, so its loss of {own} shows only how well it recites.")
+        return sentence(words, own=bold(f"{history[-1]['loss']:.2f}"))
+    held_out = [epoch["valid_loss"] for epoch in history[:epochs]]
+    own, last, least = history[epochs - 1]["loss"], held_out[-1], min(held_out)
+    if last > least + CLEAR_RISE:
+        words = _(
+            "The held-out loss was lowest after epoch {best} ({least}), then rose to {last} while "
+            "the training loss fell to {own}: from there on, it was learning its rows by heart."
+        )
+    elif last < own:
+        words = _(
+            "It ends at {last} on held-out rows, below its {own} in training. That can be, as the "
+            "training loss covers other sources too, and is measured while the network still learns."
+        )
+    else:
+        words = _(
+            "It ends at {own} on what it learnt from and {last} on held-out rows. "
+            "The gap is what does not carry over to new text."
+        )
+    numbers = {k: bold(f"{v:.2f}") for k, v in {"own": own, "last": last, "least": least}.items()}
+    return sentence(words, best=held_out.index(least) + 1, **numbers)
