@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from core.errors import Refusal
-from core.models.folder import Figure, read_manifest
+from core.models.folder import Figure, Manifest, read_manifest
 from core.models.library import find_folder
 from core.models.model import Model as Loaded
 from core.tasks import memory
@@ -92,6 +92,11 @@ def memory_experiment(
 
     *_, result = run(memory.MemoryOptions(distance=distance, seed=seed, keep_bias=keep_bias))
     return MemoryExperiment(result)
+
+
+def card(model: Place) -> Manifest:
+    """What a model's folder says of it: its `parameters`, its training `run` and test `figures`."""
+    return read_manifest(find_folder(model))
 
 
 def _existing(data: Place) -> Path:
