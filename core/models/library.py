@@ -1,6 +1,8 @@
-"""The models on offer, by name. Each is loaded once, when it is first needed."""
+"""The models on offer, by name. Each is loaded when it is needed, and kept while there is room."""
 
+import gc
 import threading
+from collections import OrderedDict
 from os import PathLike, fspath
 from pathlib import Path
 
@@ -20,6 +22,8 @@ PURPOSES: dict[Task, Phrase] = {
 
 
 class Library:
+    most_parameters = 30_000_000  # in memory, at 4 bytes each. A model loads again in a moment
+
     def __init__(self, extra: Path | None = None) -> None:
         """`extra` is a model folder or a folder of them. These win over shipped ones."""
         self.folders = _model_folders(SHIPPED)
@@ -29,7 +33,8 @@ class Library:
             self.folders |= added
         ladder = [name for family in FAMILIES.values() for name in family if name in self.folders]
         self.folders = {name: self.folders[name] for name in ladder} | self.folders
-        self._loaded: dict[str, Model] = {}
+        self._loaded: OrderedDict[str, Model] = OrderedDict()  # the latest to be used comes last
+        self._in_use: set[str] = set()  # these stay in memory, however large
         self.loading = threading.Lock()
 
     def manifests(self) -> tuple[dict[str, Manifest], list[str]]:
@@ -56,11 +61,21 @@ class Library:
     def load(self, name: str, task: Task | None) -> Model:
         """Only names are taken, so a visitor cannot point at a path on the server."""
         folder = self.folder(name)
-        if name not in self._loaded:
-            with self.loading:
-                if name not in self._loaded:
-                    self._loaded[name] = Model.load(folder)
-        return for_task(self._loaded[name], task) if task else self._loaded[name]
+        with self.loading:
+            if name not in self._loaded:
+                self._make_room_for(name)
+                self._loaded[name] = Model.load(folder)
+            self._loaded.move_to_end(name)
+            model = self._loaded[name]
+        return for_task(model, task) if task else model
+
+    def _make_room_for(self, name: str) -> None:
+        """Let go of the models that have waited longest."""
+        sizes = {n: read_manifest(self.folders[n]).parameters for n in [*self._loaded, name]}
+        for other in list(self._loaded):
+            if sum(sizes.values()) > self.most_parameters and other not in self._in_use:
+                del self._loaded[other], sizes[other]
+                gc.collect()  # a network's layers refer to one another
 
 
 def find_folder(name_or_path: str | PathLike[str]) -> Path:

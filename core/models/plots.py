@@ -1,4 +1,4 @@
-"""Two small SVG plots for a model's card, and the axes that the page's plots share with them."""
+"""Two small SVG plots for a model's card."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -14,17 +14,6 @@ BLUE, ORANGE, GREY = "#6366f1", "#d97706", "#888"  # they show on white and on b
 SIDES = {"source": Phrase("Words in an input"), "target": Phrase("Words in a line or an answer")}
 
 
-def ticks(values: Sequence[float], most: int = 5) -> list[float]:
-    """Round numbers that just span the values, so that a small change still shows."""
-    low, high = min(values), max(values)
-    least_step = (high - low) / most or 1
-    power = 10 ** math.floor(math.log10(least_step))
-    step = next(power * digit for digit in (1, 2, 5, 10) if power * digit >= least_step)
-    first = math.floor(low / step)
-    last = max(first + 1, math.ceil(high / step))
-    return [round(step * place, 9) for place in range(first, last + 1)]
-
-
 def loss_curves(history: Sequence[Epoch], held_out_epochs: int) -> dict[Phrase, list[float]]:
     """The held-out curve ends where its rows join the training."""
     curves = {
@@ -36,7 +25,9 @@ def loss_curves(history: Sequence[Epoch], held_out_epochs: int) -> dict[Phrase, 
 
 def loss_plot(history: Sequence[Epoch], held_out_epochs: int, say: Say = str) -> str:
     curves = loss_curves(history, held_out_epochs)
-    low, *_, high = ticks([loss for losses in curves.values() for loss in losses])
+    every = [loss for losses in curves.values() for loss in losses]
+    # From zero, a fall from 4.9 to 4.7 would look flat.
+    low, high = math.floor(10 * min(every)) / 10, math.floor(10 * max(every) + 1) / 10
     parts = [_axes((f"{low:g}", f"{high:g}"), ("1", str(len(history))), say(Phrase("epoch")))]
     for place, (name, losses) in enumerate(curves.items()):
         points = " ".join(

@@ -27,9 +27,9 @@ class ModelsTab(Tab[ModelsForm]):
     views: ClassVar = {"twins": Phrase("Side by side"), "card": Phrase("Card")}
     family_names: ClassVar = {
         "headlines": Phrase("Headlines"),
-        "lyrics": Phrase("Korean verse"),
-        "translators": Phrase("Translators"),
-        "reviews": Phrase("Review titles"),
+        "lyrics": Phrase("Verse"),
+        "translators": Phrase("Translation"),
+        "reviews": Phrase("Reviews"),
         OTHERS: Phrase("Others"),
     }
 
@@ -62,7 +62,7 @@ class ModelsTab(Tab[ModelsForm]):
         lengths = plots.length_plot(manifest.run.lengths, _)
         return {
             "figure": model_card(name, manifest, panel, _),
-            "members": render("results/members", _, names=list(family), chosen=name),
+            "members": render("results/members", _, family=form.family, names=family, chosen=name),
             "about": render("results/model", _, **values),
             "card": render(
                 "results/card",

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from core.models import folder
-from core.models.plots import ticks
+from demos.views.chart import Chart, ticks
 from demos.views.drawing import text_width
 
 
@@ -47,7 +47,7 @@ class Column:
         ends = [
             bar.interval[1] if bar.interval else (bar.value or 0) + bar.extra for bar in self.bars
         ]
-        return (width - self.indent) / (max(ends) or 1)
+        return (width - self.indent - 2) / (max(ends) or 1)
 
 
 @dataclass(frozen=True)
@@ -62,25 +62,21 @@ class LineChart:
     title: str
     note: str
     lines: Sequence[Line]
-    places: Sequence[str]  # the labels along the foot; an empty one is left out
+    places: dict[int, str]  # the labels along the foot, by the place of a line's value
     area: Area
 
-    @property
-    def grid(self) -> Area:
-        """It leaves room above for the title and a legend, and for the labels of its axes."""
-        x, y, width, height = self.area
-        above = 62 + 22 * len(self.lines)
-        return Area(x + 36, y + above, width - 40, height - above - 28)
-
     @cached_property
-    def ticks(self) -> list[float]:
+    def grid(self) -> Chart:
+        """It leaves room above for the title and a legend, and for the labels of its axes."""
         values = [value for line in self.lines for value in line.values]
-        ends = [end for line in self.lines for ends in line.intervals for end in ends or ()]
-        return ticks(values + ends)
+        values += [end for line in self.lines for ends in line.intervals for end in ends or ()]
+        margin = 0.1 * (max(values) - min(values)) or 1
+        upward = max(0, min(values) - margin), max(values) + margin
+        across = -0.5, max(len(line.values) for line in self.lines) - 0.5
+        x, y, width, height = self.area
+        top = y + 56 + 22 * len(self.lines)
+        return Chart(x + 40, top, x + width - 4, y + height - 28, across, upward)
 
-    def x(self, place: int) -> float:
-        return self.grid.x + self.grid.width * (place + 0.5) / len(self.places)
-
-    def y(self, value: float) -> float:
-        low, *_, high = self.ticks
-        return self.grid.y + self.grid.height * (high - value) / (high - low)
+    @property
+    def ticks(self) -> list[float]:
+        return ticks(*self.grid.y_range, most=6)

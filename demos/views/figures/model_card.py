@@ -1,24 +1,23 @@
 """One model at a glance: its layers, how its loss fell, and its score beside the baselines."""
 
-import math
-
 from markupsafe import Markup
 
-from core.models.folder import Manifest
+from core.models.folder import BLEU_BY_LENGTH, Manifest
 from core.models.glossary import plain_name
 from core.models.plots import loss_curves
 from demos.locales import Locale
+from demos.views.chart import ticks
 from demos.views.drawing import wrapped
 from demos.views.figure import Figure, Panel, bold, sentence
 from demos.views.figures.charts import Area, Bar, Column, Line, LineChart
 from demos.views.figures.model_parts import stacks_of
 from demos.views.render import render
 
-GAP, LABELLED_EPOCHS = 40, 6
+GAP = 40  # px
 CLEAR_RISE = 0.05  # of the held-out loss; a smaller one is noise
 PYTHON = """import seqlab
 
-card = seqlab.card({name!r})
+card = seqlab.training.card({name!r})
 for number, epoch in enumerate(card.run.history, 1):
     print(number, epoch["loss"], epoch["valid_loss"])
 for figure in card.figures:
@@ -29,8 +28,10 @@ for figure in card.figures:
 def model_card(name: str, manifest: Manifest, panel: Panel, _: Locale) -> Figure:
     stacks, history = stacks_of(manifest.model, _), manifest.run.history
     curves = {_(k): v for k, v in loss_curves(history, manifest.held_out_epochs).items()}
-    first = manifest.figures[:1]
-    scores = [f for f in manifest.figures if (f.rows, f.metric) == (first[0].rows, first[0].metric)]
+    figures = manifest.figures
+    first = figures[0] if figures else None
+    # Its main measure, with that of each baseline, and for each length of sentence.
+    scores = [f for f in figures if first and f.rows == first.rows and first.metric in f.metric]
     if panel.is_narrow:
         deepest = max(map(len, stacks.values()))
         layers = Area(0, 0, panel.width, 34 + 58 * deepest)
@@ -38,12 +39,11 @@ def model_card(name: str, manifest: Manifest, panel: Panel, _: Locale) -> Figure
         tests = Area(0, losses.y + losses.height + 20, panel.width, 60 + 50 * len(scores))
     else:
         unit = (panel.width - 2 * GAP) / 100
-        layers = Area(0, 0, (20 if len(stacks) == 1 else 34) * unit, panel.height)
+        layers = Area(0, 0, (22 if len(stacks) == 1 else 34) * unit, panel.height)
         losses = Area(layers.width + GAP, 0, 73 * unit - layers.width, panel.height)
         tests = Area(panel.width - 27 * unit, 0, 27 * unit, panel.height)
 
-    every = math.ceil(len(history) / LABELLED_EPOCHS)
-    epochs = [str(n) if n % every == 0 else "" for n in range(1, len(history) + 1)]
+    epochs = {int(n) - 1: f"{n:g}" for n in ticks(1, len(history), 6) if n == int(n)}
     lines = [Line(f"{label} {values[-1]:.2f}", values) for label, values in curves.items()]
     unit_of_loss = _("surprise at a word; lower is better")
     last_losses = [Bar(values[-1], f"{values[-1]:.2f}") for values in curves.values()]
@@ -59,9 +59,9 @@ def model_card(name: str, manifest: Manifest, panel: Panel, _: Locale) -> Figure
             chart=LineChart(_("Loss by epoch"), unit_of_loss, lines, epochs, losses),
             last_losses=manifest.is_counted and Column(_("Loss"), unit_of_loss, last_losses),
             curves=list(curves),
-            scores=scores
-            and Column(_(first[0].metric), _(plain_name(first[0].rows)), list(map(Bar.of, scores))),
-            systems=[_(figure.system) for figure in scores],
+            scores=first
+            and Column(_(first.metric), _(plain_name(first.rows)), list(map(Bar.of, scores))),
+            systems=[_(f.metric if f.metric in BLEU_BY_LENGTH else f.system) for f in scores],
         ),
         caption=_reading_of_the_loss(manifest, _),
         rows=rows + [(figure.metric, figure.system, figure.value) for figure in scores],
@@ -84,8 +84,8 @@ def _reading_of_the_loss(manifest: Manifest, _: Locale) -> Markup:
         )
     elif last < own:
         words = _(
-            "It ends at {last} on held-out rows, below its {own} in training. That can be, as the "
-            "training loss covers other sources too, and is measured while the network still learns."
+            "It ends at {last} on held-out rows, below its {own} in training. The training "
+            "loss covers other sources too, and is measured while the network still learns."
         )
     else:
         words = _(

@@ -21,11 +21,12 @@ METRICS = {
     "translate": ["BLEU"],
     "summarize": ["ROUGE-1", "distinct titles"],
 }
+LONGEST = list(BLEU_BY_LENGTH)[-1]
 NAMES_WIDTH, GAP, HEADING = 226, 30, 56  # px
 PYTHON = """import seqlab
 
 for name in {names!r}:
-    card = seqlab.card(name)
+    card = seqlab.training.card(name)
     print(name, card.parameters, "parameters,", round(card.run.minutes, 2), "minutes")
     for figure in card.figures:
         if figure.system == "this model" and figure.rows == {rows!r}:
@@ -52,13 +53,16 @@ def twins(family: Family, is_comparable: bool, panel: Panel, _: Locale) -> Figur
         width = panel.width * (0.7 if lines else 1)
         areas = _side_by_side(columns, width, panel.height)
         chart_area = Area(width + GAP, 0, panel.width - width - GAP, panel.height)
-    bands = [_(metric).removeprefix("BLEU, ") for metric in BLEU_BY_LENGTH]
+    bands = dict(enumerate(_(metric).removeprefix("BLEU, ") for metric in BLEU_BY_LENGTH))
     chart = LineChart(
         _("BLEU by sentence length"), _("with 95% intervals"), lines, bands, chart_area
     )
 
-    judged = [*metrics, *list(BLEU_BY_LENGTH)[-1:]][:2]
-    verdicts = [_verdict(alike, labels, rows, metric, _) for metric in judged]
+    judged = {metric: _(metric) for metric in metrics} | {LONGEST: _("BLEU on long sentences")}
+    verdicts = [
+        _verdict({labels[n]: own_figure(m, rows, metric) for n, m in alike.items()}, said, _)
+        for metric, said in judged.items()
+    ]
     return Figure(
         drawing=render(
             "figures/twins",
@@ -79,10 +83,10 @@ def twins(family: Family, is_comparable: bool, panel: Panel, _: Locale) -> Figur
 
 
 def _labels(family: Family, alike: Family, _: Locale) -> dict[str, str]:
-    """Each model's kind, which is what sets a twin apart. Where two share it, their names."""
-    kinds = {name: kind_of(manifest.model, _) for name, manifest in family.items()}
-    shared = [kinds[name] for name in alike]
-    return {n: n if n in alike and shared.count(kind) > 1 else kind for n, kind in kinds.items()}
+    """A twin goes by its kind, which is what sets it apart, unless another shares that."""
+    kinds = {name: kind_of(manifest.model, _) for name, manifest in alike.items()}
+    telling = {n: kind for n, kind in kinds.items() if list(kinds.values()).count(kind) == 1}
+    return {name: telling.get(name, name) for name in family}
 
 
 def _scores(family: Family, alike: Family, rows: str, metric: str, _: Locale) -> Column:
@@ -127,14 +131,13 @@ def _side_by_side(columns: list[Column], width: float, height: float) -> list[Ar
     return [Area(x, 0, step - GAP, height) for x, step in zip(lefts, steps, strict=False)]
 
 
-def _verdict(alike: Family, labels: dict[str, str], rows: str, metric: str, _: Locale) -> Markup:
-    """Who leads, and of whom that can be said with any confidence."""
-    figures: dict[str, folder.Figure] = {
-        labels[name]: f for name, model in alike.items() if (f := own_figure(model, rows, metric))
-    }
+def _verdict(measured: dict[str, folder.Figure | None], metric: str, _: Locale) -> Markup:
+    """Who leads, and over whom that can be said with any confidence."""
+    figures = {name: figure for name, figure in measured.items() if figure and figure.interval}
     if len(figures) < 2:
         return Markup()
-    best, *rest = sorted(figures, key=lambda n: figures[n].value, reverse=metric != "perplexity")
+    lower_is_better = any(figure.metric == "perplexity" for figure in figures.values())
+    best, *rest = sorted(figures, key=lambda n: figures[n].value, reverse=not lower_is_better)
     close = [name for name in rest if overlap(figures[best], figures[name])]
     behind = [name for name in rest if name not in close]
     if close and behind:
@@ -149,9 +152,7 @@ def _verdict(alike: Family, labels: dict[str, str], rows: str, metric: str, _: L
         return _("{some} and {last}", some=", ".join(first), last=last) if first else last
 
     leader = bold(f"{best} ({figures[best].value:.1f})")
-    return sentence(
-        words, metric=_(metric), best=leader, close=listed(close), behind=listed(behind)
-    )
+    return sentence(words, metric=metric, best=leader, close=listed(close), behind=listed(behind))
 
 
 def _numbers(
