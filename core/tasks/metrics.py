@@ -52,9 +52,8 @@ def translation_scores(outputs: Sequence[str], references: Sequence[str]) -> dic
     measures = {}
     for name, metric in {"BLEU": BLEU(lowercase=True), "chrF": CHRF(lowercase=True)}.items():
         score = metric.corpus_score(outputs, [references], n_bootstrap=RESAMPLES)
-        margin = json.loads(score.format(signature=metric.get_signature().format(), is_json=True))[
-            "confidence_var"
-        ]
+        report = json.loads(score.format(signature=metric.get_signature().format(), is_json=True))
+        margin = report.get("confidence_var", 0)  # it gives none for a score of zero
         low, high = round(score.score - margin, 1), round(score.score + margin, 1)
         measures[name] = round(score.score, 1), (low, high)
     return measures
