@@ -78,16 +78,17 @@ class Model:
         """
         return influence(self._run(text, sentence), word)
 
-    def counts(self, text: str | Answer) -> list[Counts]:
-        """What an n-gram model looks up after a text, from its longest context to the empty one."""
-        return counts(self._run(text, 0))
+    def counts(self, text: str | Answer, words: int | None = None) -> list[Counts]:
+        """What an n-gram model looks up after a text, or its first words. Longest context first."""
+        run = self._run(text, 0)
+        return counts(run if words is None else run.after(words))
 
     def neighbours(self, word: str, top: int = 10) -> list[Neighbour]:
         """The words whose embeddings are nearest to this word's, by cosine."""
         return word_map.neighbours(self._model, [word], NextOptions(top=top).top)[0]
 
     def word_map(self, words: Sequence[str]) -> Floats:
-        """[words, 2]: their embeddings, flattened to the first two principal components."""
+        """[words, 2]: their embeddings, laid flat so that similar words lie near each other."""
         return word_map.word_map(self._model, words)
 
     def start(self, text: str | Answer, sentence: int = 0) -> Step:

@@ -106,7 +106,9 @@ class Block:
     def feed_forward(self, x: Array) -> Array:
         """Two dense layers, for each word on its own."""
         widened = self.watch("widened", activate(self.xp, "relu", self.widen(self.feed_norm(x))))
-        return self.watch("hidden_state", self._add(x, self.watch("narrowed", self.narrow(widened))))
+        return self.watch(
+            "hidden_state", self._add(x, self.watch("narrowed", self.narrow(widened)))
+        )
 
     def _add(self, x: Array, result: Array) -> Array:
         return x + self.xp.dropout(result, self.spec.dropout, (None, 1, None))

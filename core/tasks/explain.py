@@ -40,12 +40,16 @@ class Spelling:
         return tuple(ids)
 
     def likeliest(self, probabilities: Floats, count: int, may_end: bool = False) -> list[Token]:
+        words = self.offered(probabilities, may_end)
+        return [Token(self.word(t), words.item(t)) for t in best(words, count).tolist()]
+
+    def offered(self, probabilities: Floats, may_end: bool) -> Floats:
         """Markers are never offered."""
         words = probabilities.copy()
         words[: len(self.vocabulary.markers)] = 0
         words[list(self.slots)] = probabilities[list(self.slots)]
         words[END] = probabilities[END] * may_end
-        return [Token(self.word(t), words.item(t)) for t in best(words, count).tolist()]
+        return words
 
 
 def explain(

@@ -42,7 +42,7 @@ def influence(run: Run, word: str | int | None = None) -> Influence:
     value, slope = value_and_grad(log_probability)(no_nudge, Autograd(), run, token)
     squares: Floats = (slope.astype(float) ** 2).sum(axis=1)
     of_source = np.add.reduceat(squares[:pieces], first_pieces(run.source)) if pieces else []
-    opening = 1 + (run.first_word if run.source else 0)  # markers are the same in every line
+    opening = 1 + run.first_word  # markers are the same in every line
     return Influence(
         run.spelling.word(token),
         float(np.exp(value)),

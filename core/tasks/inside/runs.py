@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 from core.errors import Refusal
@@ -19,7 +19,7 @@ from core.tasks.results import Generation, NextWords, Rewriting
 from core.text.subwords import WORD_START, SubwordVocabulary
 from core.text.tokenizer import Word, ids_of
 from core.text.vocabulary import END, START, padded
-from core.verdicts.markers import opening
+from core.verdicts.markers import MARKERS, opening
 
 Answer = NextWords | Generation | Rewriting
 
@@ -72,8 +72,12 @@ class Run:
     @property
     def first_word(self) -> int:
         """The row that predicts a decoder's first word. Before it, it reads its verdict."""
-        markers = self.model.vocabulary.marker_ids.values()
-        return sum(i in markers and i not in self.spelling.slots for i in self.ids[1:])
+        return sum(token in MARKERS for token in self.tokens[1:3]) if self.source else 0
+
+    def after(self, words: int) -> Self:
+        """Cut off after a prompt's first words."""
+        read = 1 + max(0, words)
+        return replace(self, ids=self.ids[:read], tokens=self.tokens[:read])
 
     def written_after(self, row: int) -> int:
         return (*self.ids, END)[row + 1]

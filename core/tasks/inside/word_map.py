@@ -9,6 +9,8 @@ from core.decoding.steps import Floats
 from core.errors import Refusal
 from core.models.model import Model
 
+ROUNDS = 30
+
 
 @dataclass(frozen=True)
 class Neighbour:
@@ -45,12 +47,21 @@ def neighbours(model: Model, words: Sequence[str], top: int) -> list[list[Neighb
 
 
 def word_map(model: Model, words: Sequence[str]) -> Floats:
-    """[words, 2]: the two directions in which these words differ most (principal components)."""
-    points = embeddings(model)[[id_of(model, word) for word in words]].astype(float)
-    if len(points) < 2:
-        return np.zeros((len(points), 2))
-    points /= np.linalg.norm(points, axis=1, keepdims=True) + 1e-12
-    points -= points.mean(axis=0)
-    variances, directions = np.linalg.eigh(points @ points.T)  # the smallest first
-    flat = directions[:, :-3:-1] * np.sqrt(variances[:-3:-1].clip(min=0))
-    return np.asarray(flat * np.where(flat[0] > 0, -1, 1))  # either sign would do; fix one
+    """[words, 2]: points whose distances come as near as they can to 1 - cosine.
+
+    This is multidimensional scaling by stress majorization (de Leeuw 1977). It starts from the
+    first two principal components, which alone would pile each word's neighbours on top of it.
+    """
+    vectors = embeddings(model)[[id_of(model, word) for word in words]].astype(float)
+    if len(vectors) < 2:
+        return np.zeros((len(vectors), 2))
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-12
+    wanted, centred = 1 - vectors @ vectors.T, vectors - vectors.mean(axis=0)
+    variances, directions = np.linalg.eigh(centred @ centred.T)  # the smallest first
+    points = directions[:, :-3:-1] * np.sqrt(variances[:-3:-1].clip(min=0))
+    points *= np.where(points[0] > 0, -1, 1)  # either sign would do; fix one
+    for _ in range(ROUNDS):
+        apart = points[:, None] - points  # [words, words, 2]
+        distances = np.linalg.norm(apart, axis=2).clip(min=1e-9)
+        points = (apart * (wanted / distances)[:, :, None]).mean(axis=1)
+    return np.asarray(points)
