@@ -11,7 +11,7 @@ import numpy as np
 from core.decoding.steps import Floats
 from core.models.model import Model
 from core.tasks import results
-from core.tasks.inside.values import look_inside
+from core.tasks.inside.values import first_layer
 from core.tasks.prompts import Prompt, step_after
 from core.text.tokenizer import Word, ids_of
 
@@ -59,7 +59,7 @@ class Reading(Result):
         return [vars(self)["input"]]
 
     def _inside(self) -> dict[str, Floats]:
-        lines = [look_inside(self._model, line).values for line in self._lines()]
+        lines = [first_layer(self._model, line) for line in self._lines()]
         return {name: np.concatenate([line[name] for line in lines]) for name in lines[0]}
 
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import Refusal
-from core.tasks.inside import look_inside
+from core.tasks.inside.values import first_layer
 from core.text.seen import SeenText, line_key, run_keys
 
 REVIEW = "The Zorblax kettle boils fast, and it is quiet."
@@ -119,9 +119,8 @@ def test_a_title_is_unsure_when_its_verdict_is_but_not_for_being_short(library):
 def test_a_word_of_many_pieces_has_one_row_of_gates(library):
     model = library.load("ko-en", None)
     words = model.source.read("원숭이도 나무에서 떨어진다")
-    inside = look_inside(model, words)
-    assert len(words[0].ids) > 1 and inside.words == ["원숭이도", "나무에서", "떨어진다"]
-    assert {len(values) for values in inside.values.values()} == {3}
+    assert len(words[0].ids) > 1
+    assert {len(values) for values in first_layer(model, words).values()} == {3}
 
 
 @pytest.mark.parametrize(

@@ -20,9 +20,15 @@ from demos.tabs.pretrained import large_rows
 from demos.tabs.request import Request
 from demos.views.figure import Figure, Panel
 from demos.views.figures.beam_tree import beam_tree
+from demos.views.figures.influence import influence
+from demos.views.figures.inside import Subject
+from demos.views.figures.network import network
 from demos.views.figures.sampling import Settings, sampling
 from demos.views.figures.surprise import surprise
 from demos.views.figures.tokens import tokens
+from demos.views.figures.word_map import word_map
+
+TWINS = ("-rnn", "-lstm", "-gru", "-transformer")  # how their names end
 
 
 @dataclass(frozen=True)
@@ -43,6 +49,10 @@ class Asked:
     @cached_property
     def predicted(self) -> NextWords:
         return next_words(self.model, self.prompt, NextOptions(top=self.form.top))
+
+    @property
+    def subject(self) -> Subject:
+        return Subject(self.model, self.predicted, self.form.text)
 
     @cached_property
     def odds(self) -> Odds:
@@ -74,6 +84,21 @@ class Asked:
             chosen["temperature"], chosen.get("top_k"), chosen.get("top_p", 1)
         )
         return dict(zip(self.odds.words(self.form.top + 1), map(float, drawn), strict=False))
+
+
+def _network(asked: Asked) -> Figure:
+    return network(asked.subject, asked.form.layer, asked.form.head, *asked.place)
+
+
+def _influence(asked: Asked) -> Figure:
+    names = [name for name in asked.rivals if name.endswith(TWINS)]
+    if not (asked.form.model in names or asked.model.ngram):
+        names = []  # it has other words than they have
+    return influence(asked.subject, list(map(asked.load, names)), *asked.place)
+
+
+def _words(asked: Asked) -> Figure:
+    return word_map(asked.subject, asked.form.word, *asked.place)
 
 
 def _surprise(asked: Asked) -> Figure:
@@ -118,8 +143,11 @@ def _compare(asked: Asked) -> Figure:
 
 
 VIEWS: dict[str, tuple[Phrase, Callable[[Asked], Figure]]] = {
+    "network": (Phrase("Network"), _network),
+    "influence": (Phrase("Influence"), _influence),
     "surprise": (Phrase("Surprise"), _surprise),
     "sampling": (Phrase("Sampling"), _sampling),
+    "words": (Phrase("Word map"), _words),
     "tree": (Phrase("Beam tree"), _tree),
     "saw": (Phrase("Tokens"), _tokens),
     "compare": (Phrase("Compare"), _compare),

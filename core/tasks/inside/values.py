@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -91,23 +90,15 @@ class Inside(Mapping[str, Floats]):
         return with_copies(written, reading.copy_gate[0, rows], reading.attention[0, rows], source)
 
 
-@dataclass(frozen=True)
-class FirstLayer:
-    cell: str
-    words: list[str]
-    values: dict[str, Floats]  # the embedding, and each gate and state: [words, units]
-
-
-def look_inside(model: Model, words: Sequence[Word]) -> FirstLayer:
-    """A word of several pieces is shown as it stands after the last of them."""
+def first_layer(model: Model, words: Sequence[Word]) -> dict[str, Floats]:
+    """The embedding, gates and states [words, units], each after a word's last piece."""
     inside = Inside(run := Run.of_words(model, words))
     rows = np.cumsum([len(word.ids) for word in run.source]) - 1 if run.source else slice(1, None)
     first = next(name for name in inside if name.endswith(".0.hidden_state"))
     layer = first.removesuffix("hidden_state")
-    values = {"embedding": inside["source_embedding" if run.source else "embedding"][rows]} | {
+    return {"embedding": inside["source_embedding" if run.source else "embedding"][rows]} | {
         name.removeprefix(layer): inside[name][rows]
         for name in inside
-        if name.startswith(layer) and name.endswith(("gate", "candidate", "state"))
+        if name.startswith(layer)
+        and name.endswith(("gate", "candidate", "cell_state", "hidden_state"))
     }
-    read = [word.text for word in run.source] or run.tokens[1:]
-    return FirstLayer(getattr(model.spec.network, "cell", "rnn"), read, values)

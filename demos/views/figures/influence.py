@@ -45,11 +45,13 @@ def influence(subject: Subject, twins: Sequence[Model], panel: Panel, _: Locale)
     step = panel.step_among(len(choices))
     asked = step if run.source else choices[step]
     models = twins if subject.model in twins else [subject.model, *twins]
-    runs = [
-        run if m is subject.model else Run.of_prompt(m, read_prompt(m, subject.text).words)
-        for m in models
-    ]
-    attempts = [(each.model, attempt(gradients.influence, each, asked)) for each in runs]
+
+    def of(model: Model) -> Influence:
+        own = model is subject.model
+        read = run if own else Run.of_prompt(model, read_prompt(model, subject.text).words)
+        return gradients.influence(read, asked)
+
+    attempts = [(model, attempt(of, model)) for model in models]
     rows = [Row(model, found) for model, found in attempts if not isinstance(found, Refusal)]
     if not rows:
         return subject.without(
@@ -82,7 +84,6 @@ def influence(subject: Subject, twins: Sequence[Model], panel: Panel, _: Locale)
         step,
         len(choices),
         height,
-        subject.controls(_),
     )
 
 
@@ -91,7 +92,8 @@ def _caption(own: Row, _: Locale) -> str:
     share, word = max(zip(found.shares, found.words, strict=True))
     return sentence(
         _(
-            "The {name} gives {next} {probability}. That depends most on {word}, with {share} of the gradient."
+            "The {name} gives {next} {probability}. That depends most on {word}, "
+            "with {share} of the gradient."
         ),
         name=own.name,
         next=bold(found.word),

@@ -6,7 +6,6 @@ from functools import cached_property
 
 from core.models.model import Model
 from core.tasks.inside.runs import Answer, Run
-from core.tasks.results import Rewriting
 from demos.locales import Locale
 from demos.views.drawing import wrapped
 from demos.views.figure import Figure, Panel
@@ -20,19 +19,8 @@ class Subject:
     model: Model
     answer: Answer
     text: str
-    asked_sentence: int = 0
+    sentence: int = 0
     options: Mapping[str, object] = field(default_factory=dict)  # those that gave the answer
-
-    @property
-    def sentences(self) -> list[int]:
-        """The passages that the network read."""
-        if not isinstance(self.answer, Rewriting):
-            return [0]
-        return [place for place, passage in enumerate(self.answer.passages) if passage.tokens]
-
-    @property
-    def sentence(self) -> int:
-        return min(self.sentences, key=lambda place: abs(place - self.asked_sentence))
 
     @cached_property
     def run(self) -> Run:
@@ -51,11 +39,6 @@ class Subject:
     def which(self) -> str:
         """The keyword that picks the sentence."""
         return f", sentence={self.sentence}" if self.sentence else ""
-
-    def controls(self, _: Locale, layer: int = 0, layers: int = 0) -> str:
-        return render(
-            "figures/network/controls", _, subject=self, layer=layer, layers=layers
-        ).strip()
 
     def without(self, reason: str, panel: Panel, _: Locale) -> Figure:
         """In place of a figure that this model cannot give."""

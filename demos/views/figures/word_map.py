@@ -45,7 +45,8 @@ def word_map(subject: Subject, word: str, panel: Panel, _: Locale) -> Figure:
     if model.ngram:
         return subject.without(
             _(
-                "An n-gram model only counts words, so it has no embeddings: to it, no two words are alike."
+                "An n-gram model only counts words, so it has no embeddings: to it, no "
+                "two words are alike."
             ),
             panel,
             _,
@@ -90,7 +91,8 @@ def word_map(subject: Subject, word: str, panel: Panel, _: Locale) -> Figure:
         words = _("The model has no embedding for {asked}, so the map shows {word}.")
     elif nearest:
         words = _(
-            "Of {count:,} words, {near} is nearest to {word}: their cosine is {cosine:.2f}. Tap any word."
+            "Of {count:,} words, {near} is nearest to {word}: their cosine is "
+            "{cosine:.2f}. Tap any word."
         )
     else:
         words = _("The model knows only {word}.")

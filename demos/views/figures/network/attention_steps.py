@@ -84,7 +84,8 @@ class AttentionStep:
         _, scores = self.locale, scores_by_word(self.scores, self.line)
         if self.is_masked:
             words = _(
-                "The mask hides all that follows {word}. Of the rest, softmax gives {other} {share}."
+                "The mask hides all that follows {word}. Of the rest, softmax gives "
+                "{other} {share}."
             )
         else:
             words = _("Softmax turns the scores into shares. After {word}, {other} gets {share}.")
@@ -134,7 +135,8 @@ def softmax(inside: Inside, place: Place, count: int, _: Locale) -> Working:
     ]
     if "copy_gate" in inside:
         words = _(
-            "{next} gets {share}. The copy gate g lets {gate} come from attention α, not from the logits z."
+            "{next} gets {share}. The copy gate g lets {gate} come from attention "
+            "α, not from the logits z."
         )
         gate, equation = inside["copy_gate"].item(place.row), "p = (1−g) softmax(z) + g α"
     else:

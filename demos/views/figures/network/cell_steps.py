@@ -81,7 +81,8 @@ class CellStep:
         _, gates = self.locale, GATES[self.cell]
         if self.cell == "lstm":
             words = _(
-                "At {word}, the forget gate is {f} open, the input gate {i} and the output gate {o}."
+                "At {word}, the forget gate is {f} open, the input gate {i} and the "
+                "output gate {o}."
             )
         else:
             words = _("At {word}, the update gate is {z} open and the reset gate {r}.")

@@ -96,11 +96,13 @@ def _order(order: Counts, word: str, spec: NGramSpec, _: Locale) -> Working:
         words = _("It keeps no counts for {context}, so it backs off to a shorter context.")
     elif word not in order.counts:
         words = _(
-            "{context} came {total:,} times, with no count for {word}. It passes {rest} on to a shorter context."
+            "{context} came {total:,} times, with no count for {word}. It passes "
+            "{rest} on to a shorter context."
         )
     elif order.context:
         words = _(
-            "{context} came {total:,} times, and {word} followed {count:,} of them. It passes {rest} on to a shorter context."
+            "{context} came {total:,} times, and {word} followed {count:,} of "
+            "them. It passes {rest} on to a shorter context."
         )
     else:
         words = _(

@@ -1,4 +1,4 @@
-"""A recurrent network, unrolled: a language model's one chain of cells, or an encoder's and a decoder's."""
+"""A recurrent network, unrolled: one chain of cells, or an encoder's and a decoder's."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ from demos.views.figures.network.walk import Column, Line, Place, Walk, columns,
 from demos.views.render import render
 
 LABELS_WIDTH, BETWEEN_CHAINS = 100, 26
-PHONE_CHAIN_HEIGHT = 250
+PHONE_CHAIN_HEIGHT = 260
 LOOKING = ["scores", "attention", "context"]
 
 
@@ -86,7 +86,7 @@ class Chain:
 
     @cached_property
     def box_width(self) -> float:
-        return min(104, 0.76 * min(column.width for column in self.columns))
+        return min(104, 0.78 * min(column.width for column in self.columns))
 
     @cached_property
     def parts(self) -> dict[str, Part]:
@@ -94,7 +94,7 @@ class Chain:
         word = Part(self.area.bottom - 34, 32)
         embedding = Part(word.top - 22, 18)
         box = Part(top := self.area.top + self.headroom, embedding.top - 17 - top)
-        gates = min(52, 0.38 * box.height) if GATES[self.cell] else 0
+        gates = min(52, max(40, 0.36 * box.height)) if GATES[self.cell] else 0
         height = (box.height - gates - 6) / len(self.states)
         states = {
             name: Part(box.top + 3 + n * height, height) for n, name in enumerate(self.states)
@@ -218,7 +218,7 @@ def recurrent(subject: Subject, cell: str, layer: int, panel: Panel, _: Locale) 
         walk.step,
         len(walk.places),
         top + lens_height(panel),
-        subject.controls(_, chain.depth, chain.layers),
+        render("figures/network/controls", _, layer=chain.depth, layers=chain.layers),
     )
 
 

@@ -145,7 +145,6 @@ def transformer(
         walk.step,
         len(walk.places),
         top + lens_height(panel),
-        subject.controls(_),
     )
 
 
