@@ -46,7 +46,7 @@ def measure(data: Path) -> Iterator[Line]:
         for tab, inputs in texts.items():
             seconds = on_page(page, tab, [(text, "") for text in inputs])
             yield Line(f"Tap to paint: {tab}", ms(seconds), target="100 ms")
-        seconds = on_page(page, "models", [("", "[name=model]:not(:checked)")] * INPUTS)
+        seconds = on_page(page, "models", [("", "[name=family]:not(:checked)")] * INPUTS)
         yield Line("Tap to paint: models", ms(seconds), target="100 ms")
         for tab, inputs in texts.items():
             seconds = median_seconds(partial(client.predict, api_name=f"/{tab}"), inputs)
