@@ -1,6 +1,7 @@
-"""`train`, `evaluate` and `memory_experiment`. Their slow imports wait until they are called."""
+"""The functions that train and measure. Their slow imports wait until they are called."""
 
 import shlex
+import tempfile
 from collections.abc import Callable
 from os import PathLike, fspath
 from pathlib import Path
@@ -10,12 +11,16 @@ from core.errors import Refusal
 from core.models.folder import Figure, Manifest, read_manifest
 from core.models.library import find_folder
 from core.models.model import Model as Loaded
+from core.models.spec import Cell
 from core.tasks import memory
+from core.tasks.checks import checked_lines
 from seqlab.model import Model, load
 from seqlab.results import Result, table
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+    from core.training.quick import Learning, Size
 
 Place = str | PathLike[str]
 Stage = Literal["prepare", "teach", "fit"]
@@ -64,6 +69,26 @@ def train(
     except OSError as error:
         raise Refusal(f"Training cannot go on: {error}") from error
     return None if stop_after else load(folder)
+
+
+def quick_train(
+    text: str, *, cell: Cell = "lstm", size: "Size" = "medium", out: Place | None = None
+) -> "Learning":
+    """Train on a text's lines as the Train tab does, and save the model in the folder `out`.
+
+    Returns the losses of each epoch as `history`, and what it wrote after each as `samples`.
+    """
+    from core.files.lyrics import read_lyrics
+    from core.training.quick import QuickOptions, learn
+
+    asked = QuickOptions(cell=cell, size=size)
+    checked_lines(text)
+    lines = checked_lines("\n".join(read_lyrics(text).lines))
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(out or Path(scratch, "my-model")).resolve()
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        *_, learning = learn(lines, asked.cell, asked.size, folder, lambda: False)
+    return learning
 
 
 def evaluate(

@@ -1,6 +1,7 @@
 """The memory experiment's options and result. `core.training.memory` runs it."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,7 @@ from core.tasks.options import Options
 
 LETTERS = "ABCD"
 CELLS: tuple[Cell, ...] = ("rnn", "lstm", "gru")
-DISTANCE, UPDATES, MEASURE_EVERY = 20, 100, 5
+DISTANCE, UPDATES, MEASURE_EVERY = 30, 100, 5
 KEEP_BIAS = 4.0  # a gate that starts at sigmoid(4) keeps 98% of the memory at each step
 
 
@@ -60,6 +61,16 @@ class MemoryExperiment:
         [line] = random_lines(np.random.default_rng(options.seed), 1, options.distance)
         example = "".join(LETTERS[letter] for letter in line)
         return MemoryExperiment(example, [], {cell: Curves() for cell in CELLS})
+
+    @staticmethod
+    def read(values: dict[str, Any]) -> "MemoryExperiment":
+        """The opposite of `asdict`."""
+        cells = {cell: Curves(**curves) for cell, curves in values["cells"].items()}
+        return MemoryExperiment(values["example"], values["updates"], cells)
+
+    @property
+    def is_finished(self) -> bool:
+        return UPDATES in self.updates
 
     def rows(self) -> list[list[str | float]]:
         """A header, then a row for each cell at each measuring."""

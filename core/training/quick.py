@@ -15,7 +15,7 @@ from core.models.folder import Epoch
 from core.models.model import Model, load_tokenizers
 from core.models.spec import Cell
 from core.tasks.next_word import generate
-from core.tasks.options import GenerateOptions
+from core.tasks.options import GenerateOptions, Options
 from core.text.languages import LETTER, is_korean
 from core.training.corpus import Row, split_off
 from core.training.fit import Fit
@@ -27,6 +27,11 @@ Size = Literal["small", "medium", "large"]
 UNITS: dict[Size, int] = {"small": 64, "medium": 128, "large": 256}
 SONG_LINES = 40  # the recipes' epochs suit a text of this length
 SAMPLE = GenerateOptions(words=12)
+
+
+class QuickOptions(Options):
+    cell: Cell
+    size: Size
 
 
 @dataclass

@@ -55,6 +55,7 @@ class BrowserHost:
         self.manifests, _ = self.library.manifests()
         self.page = Page(self)
         self._jobs: dict[str, Job | None] = {}  # None for one that this browser no longer has
+        self._shared: dict[str, Job] = {}  # these are not stored: they are soon made again
         jobs_folder.mkdir(exist_ok=True)
 
     async def respond(self, part: str, call: str, sent: str) -> str:
@@ -76,6 +77,22 @@ class BrowserHost:
     def start(self, kind: str, work: Work) -> str:
         self._begin(handle := secrets.token_hex(16), Order(kind, work))
         return handle
+
+    def share(self, handle: str, work: Work) -> Status:
+        if handle not in self._shared:
+            for other, job in list(self._shared.items()):
+                if job.task and job.task.cancel():  # the one visitor has moved on
+                    del self._shared[other]
+            job = self._shared[handle] = Job(Status(handle, "running", None))
+            job.task = asyncio.create_task(self._run_shared(job, work))
+        if refusal := self._shared[handle].refusal:
+            del self._shared[handle]
+            raise refusal
+        return self._shared[handle].status
+
+    def progress(self, handle: str) -> Json | None:
+        job = self._shared.get(handle) or self._jobs.get(handle)
+        return job.status.progress if job else None
 
     def status(self, handle: str, stop: bool = False) -> Status:
         if (job := self._job(handle)) is None:
@@ -117,6 +134,13 @@ class BrowserHost:
             shutil.rmtree(folder, ignore_errors=True)
             await self.browser.forget(handle)
         self.browser.mark_running(handle, False)
+
+    async def _run_shared(self, job: Job, work: Work) -> None:
+        try:
+            await self._work(job, work, Desk(self.jobs_folder / "shared", self.library, bool))
+            job.status = replace(job.status, state="done")
+        except Exception as error:
+            job.refusal = _told(error)
 
     async def _keep(self, handle: str, kind: str, name: str, content: bytes) -> None:
         """Stores the job's folder, with one more file in it."""

@@ -11,7 +11,7 @@ from demos.locales import Locale
 from demos.server import costs, inside
 from demos.server.site import Site
 
-JOB_CALLS = ("start", "watch")
+JOB_CALLS = ("start", "watch", "experiment")
 
 
 async def answer(site: Site, request: Request) -> Response:

@@ -1,5 +1,6 @@
 """What a working process holds, and the calls that it answers."""
 
+import contextlib
 import gzip
 import json
 from dataclasses import asdict
@@ -17,6 +18,8 @@ from demos.server.tagger import Tagger
 from demos.tabs.host import OWN_MODEL, Status, Work
 from demos.tabs.page import Page
 from demos.tabs.request import Json
+
+PROGRESS = "progress.json"  # in a job's folder
 
 
 class Shelf:
@@ -41,6 +44,15 @@ class Shelf:
                 minutes=limits.KEPT_MINUTES,
             )
         return Model.load(self.root / handle / OWN_MODEL)
+
+    def progress(self, handle: str) -> Json | None:
+        with contextlib.suppress(OSError):  # it has not begun, or has expired
+            if handle.isalnum():
+                return dict(json.loads((self.root / handle / PROGRESS).read_text()))
+        return None
+
+    def share(self, handle: str, work: Work) -> Status:
+        raise NotImplementedError
 
     def start(self, kind: str, work: Work) -> str:
         raise NotImplementedError

@@ -1,7 +1,9 @@
 """Long work that a visitor watches and can stop. Each job has a folder, and a secret handle."""
 
+import json
 import secrets
 import shutil
+import threading
 import time
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -16,6 +18,7 @@ from demos.tabs.host import Desk, Download, Status, Work
 from demos.tabs.request import Json
 
 TURN_SECONDS = 0.1
+FORSAKEN_SECONDS = 5  # since anyone asked for a shared job
 
 
 class Line:
@@ -34,8 +37,11 @@ class Job:
     progress: Json | None = None
     is_stopped: bool = False
     ended: float | None = None
+    last_asked: float | None = None  # only a shared job has this
 
     def run(self, work: Work) -> None:
+        if self.last_asked and time.monotonic() - self.last_asked > FORSAKEN_SECONDS:
+            return
         submit = self.line.worker.submit
         try:
             with explaining_a_crash():
@@ -58,12 +64,22 @@ class Jobs:
     def __init__(self, root: Path) -> None:
         self._root = root
         self._jobs: dict[str, Job] = {}
+        self._sharing = threading.Lock()
 
-    def start(self, line: Line, work: Work) -> str:
+    def share(self, line: Line, work: Work, handle: str) -> Status:
+        with self._sharing:
+            job = self._jobs.get(handle)
+            if job is None or (job.future.done() and not job.progress):  # dropped, or broken off
+                self.start(line, work, handle)
+            else:
+                job.last_asked = time.monotonic()
+        return self.status(handle)
+
+    def start(self, line: Line, work: Work, shared_handle: str = "") -> str:
         if len(self._unfinished(line)) >= line.room:
             raise too_busy()
-        handle = secrets.token_hex(16)
-        job = Job(self._root / handle, line)
+        handle = shared_handle or secrets.token_hex(16)
+        job = Job(self._root / handle, line, last_asked=time.monotonic() if shared_handle else None)
         job.future = line.threads.submit(job.run, work)
         job.future.add_done_callback(lambda _: setattr(job, "ended", time.monotonic()))
         self._jobs[handle] = job
@@ -76,7 +92,7 @@ class Jobs:
                 "Make it again.",
                 minutes=limits.KEPT_MINUTES,
             )
-        if stop and not job.future.cancel() and not job.future.done():
+        if stop and not job.last_asked and not job.future.cancel() and not job.future.done():
             job.is_stopped = True
         if job.future.cancelled():
             raise Refusal("It was stopped before it began.")
@@ -120,8 +136,12 @@ def _take_turn(folder: Path, is_stopped: bool) -> tuple[Json | None, bool]:
     _stopped.clear()
     _stopped.update([folder] if is_stopped else [])
     progress, deadline = None, time.monotonic() + TURN_SECONDS
-    for progress in steps:
+    for latest in steps:
+        progress = latest
         if time.monotonic() > deadline:
             _open_jobs[folder] = steps
-            return progress, False
-    return progress, True
+            break
+    if progress:  # for the processes that draw it, which must never read half a file
+        (draft := folder / "draft").write_text(json.dumps(progress))
+        draft.replace(folder / inside.PROGRESS)
+    return progress, folder not in _open_jobs

@@ -49,6 +49,7 @@ class Site(inside.Shelf):
         self.long = Lane([patient()], room=120, interrupts=True)
         self.lines = {
             "training": Line(patient(), at_once=1, room=120),
+            "shared": Line(patient(), at_once=1, room=120),
             "table": Line(patient(), at_once=16, room=120),
             "large table": Line(patient(), at_once=1, room=8),
         }
@@ -81,6 +82,9 @@ class Site(inside.Shelf):
 
     def start(self, kind: str, work: Work) -> str:
         return self.jobs.start(self.lines[kind], work)
+
+    def share(self, handle: str, work: Work) -> Status:
+        return self.jobs.share(self.lines["shared"], work, handle)
 
     def status(self, handle: str, stop: bool = False) -> Status:
         return self.jobs.status(handle, stop)

@@ -65,6 +65,16 @@ class Host(Protocol):
     def start(self, kind: Literal["training", "table", "large table"], work: Work) -> str:
         """Returns the job's secret handle at once. `work` can be pickled."""
 
+    def share(self, handle: str, work: Work) -> Status:
+        """Starts work that holds nothing of a visitor's, unless it is under way or done already.
+
+        Its handle is no secret, and names what it does. Ask again until it is done: a host may
+        drop what nobody waits for.
+        """
+
+    def progress(self, handle: str) -> Json | None:
+        """The latest that a job has yielded. Unlike `status`, it can be had in any answer."""
+
     def status(self, handle: str, stop: bool = False) -> Status:
         """Raises the job's own refusal, if it ended with one."""
 

@@ -2,9 +2,9 @@
 
 import tempfile
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal
 
 from pydantic import field_validator
 
@@ -17,11 +17,16 @@ from core.tasks.extract import DEFAULT_RATIO, extract
 from core.tasks.options import ExtractOptions
 from core.text.languages import LANGUAGES
 from core.textrank.peer import summa_summary
-from demos.tabs.request import Form, Request, control
+from demos.tabs.pretrained import large_rows
+from demos.tabs.request import Form, Request, Upload, control, look
 from demos.tabs.tab import Slots
 from demos.tabs.whole_file import TableTab
-from demos.views import textrank
+from demos.views.figure import Figure
+from demos.views.figures.compare import Answer, compare
+from demos.views.figures.sentence_graph import edges_of, sentence_graph
+from demos.views.prose import text_literal
 from demos.views.render import render
+from demos.views.sentence_pages import page_of
 
 EXAMPLES = {
     Phrase("English"): (
@@ -45,6 +50,16 @@ EXAMPLES = {
     Phrase("A tie"): "The shop sells cake and coffee. Green tea suits cake. "
     "The shop brews green tea.",
 }
+RANKINGS = {"default": Phrase("Tuned"), "classic": Phrase("Classic")}
+GRAPH_PYTHON = """
+import seqlab
+
+text = {}
+result = seqlab.extract(text, {})
+for place, *rounds in zip(result.graph.nodes, *result.graph.rounds):
+    print(place + 1, rounds, result.sentences[place].final_score)
+print(result.graph.edges)
+"""
 
 
 class TextRankForm(Form):
@@ -56,6 +71,9 @@ class TextRankForm(Form):
     ranking: Literal["default", "classic"] = "default"
     language: str = control(ExtractOptions, "language", "auto")
     stop_words: str = control(ExtractOptions, "stop_words", "")
+    picked: str = look("", max_length=20)  # a sentence's number, or an edge's two: "3" or "3-5"
+    text_page: int = look(0, ge=0)
+    ranks_page: int = look(0, ge=0)
 
     @field_validator("language")
     @classmethod
@@ -67,41 +85,78 @@ class TextRankForm(Form):
     def settings(self) -> dict[str, Any]:
         return self.model_dump(include={self.unit, "ranking", "language", "stop_words"})
 
+    def picked_among(self, places: list[int]) -> list[int]:
+        return [place for place in places if str(place + 1) in self.picked.split("-")]
+
     def hidden(self) -> set[str]:
         return {"sentences", "words", "ratio"} - {self.unit}
 
 
 class TextRankTab(TableTab[TextRankForm]):
     name, title, template, form_type = "extract", Phrase("TextRank"), "textrank", TextRankForm
-    examples, languages = EXAMPLES, LANGUAGES
+    views: ClassVar = {"graph": Phrase("Graph"), "compare": Phrase("Compare")}
+    examples, languages, scripts = EXAMPLES, LANGUAGES, ("textrank",)
     documents = (*sorted(DOCUMENT_SUFFIXES), ".gz")
 
     def slots(self, form: TextRankForm, request: Request) -> Slots:
-        text, settings = form.text, form.settings()
-        if request.file:
-            with tempfile.TemporaryDirectory() as folder:
-                if is_table(path := request.file.save(Path(folder)), {}):
-                    raise Refusal("This is a table. Give it to 'Run a whole file', below.")
-                text = read_document(path)
-        result = extract(text, options := ExtractOptions(**settings))
-        slots = {"answer": textrank.extract(result, request.locale)}
-        if form.shows("compare"):
-            length = {form.unit: settings[form.unit]}
-
-            def ours(ranking: str) -> object:
-                return attempt(extract, text, options.model_copy(update={"ranking": ranking}))
-
-            peer = attempt(summa_summary, text, result.language, form.stop_words, **length)
-            sides = [
-                (Phrase("Tuned"), "default", ours(ranking="default")),
-                (Phrase("Classic"), "classic", ours(ranking="classic")),
-                (Phrase("Another library"), "summa", peer),
-            ]
-            slots["compare"] = render("results/compare", request.locale, rows=[sides])
+        file, _, panel = request.file, request.locale, request.panel(form)
+        text = _text_of(file.name, file.base64) if file else form.text
+        result = _extract(text, ExtractOptions(**form.settings()))
+        picked = form.picked_among(result.graph.nodes)
+        slots: Slots = {"answer": render("results/summary", _, result=result)}
+        if form.view == "compare":
+            slots["figure"] = _compare(text, result.language, form, request)
+        else:
+            python = GRAPH_PYTHON.format(text_literal(text), _keywords(form.settings()))
+            slots["figure"] = sentence_graph(result, picked, python, panel, _)
+            shown = {"result": result, "picked": picked, "edges": edges_of(result, picked)}
+            slots["detail"] = render("results/tapped_sentence", _, **shown)
+        for fold, number in (("text", form.text_page), ("ranks", form.ranks_page)):
+            if form.shows(fold):
+                page = page_of(result, number, by_rank=fold == "ranks")
+                slots[fold] = render("results/sentences", _, result=result, fold=fold, page=page)
         return slots
 
     def answerer(self, form: TextRankForm) -> Callable[[Library], Answerer]:
         return partial(_answerer, form)
+
+
+# Each tap on the figure asks again, and a book takes seconds to read and rank. So a process
+# remembers the last text alone. Only the very same text finds it.
+_extract = lru_cache(maxsize=1)(extract)
+
+
+@lru_cache(maxsize=1)
+def _text_of(name: str, base64: str) -> str:
+    with tempfile.TemporaryDirectory() as folder:
+        if is_table(path := Upload(name=name, base64=base64).save(Path(folder)), {}):
+            raise Refusal("This is a table. Give it to 'Run a whole file', below.")
+        return read_document(path)
+
+
+def _compare(text: str, language: str, form: TextRankForm, request: Request) -> Figure:
+    _, settings, answers = request.locale, form.settings(), list[Answer]()
+    python = f"import seqlab\n\ntext = {text_literal(text)}\n"
+    for ranking, label in RANKINGS.items():
+        ranked = settings | {"ranking": ranking}
+        summary = extract(text, ExtractOptions(**ranked)).summary
+        answers.append(Answer(_(label), ranking, " ".join(summary)))
+        python += f"print(seqlab.extract(text, {_keywords(ranked)}).summary)\n"
+    length = {form.unit: settings[form.unit]}
+    peer = attempt(summa_summary, text, language, form.stop_words, **length)
+    output, message = ("", _.message(peer)) if isinstance(peer, Refusal) else (" ".join(peer), "")
+    answers.append(Answer(_("Another library"), "summa", output, message=message))
+    answers += [
+        Answer(row.label, row.note or row.name, row.output, message=row.message)
+        for row in large_rows(request, "extract", text)
+    ]
+    return compare(answers, python, request.panel(form), _)
+
+
+def _keywords(settings: dict[str, Any]) -> str:
+    """Those that a Python call must give."""
+    given = ExtractOptions(**settings).model_dump(exclude_defaults=True)
+    return ", ".join(f"{name}={value!r}" for name, value in given.items())
 
 
 def _answerer(form: TextRankForm, library: Library) -> Answerer:

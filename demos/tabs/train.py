@@ -1,12 +1,13 @@
-"""The Train tab: a visitor's own language model, trained outside the serving process."""
+"""The Train tab: a visitor's own language model, and the memory experiment. Both are jobs."""
 
+import hashlib
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import ClassVar, Literal
 
 from core import limits
 from core.errors import Phrase
@@ -15,13 +16,15 @@ from core.files.inputs import USUAL_COLUMNS
 from core.files.lyrics import read_lyrics
 from core.files.notes import Note
 from core.files.tables import is_table, read_table
-from core.models import plots
 from core.models.spec import Cell
 from core.tasks.checks import checked_lines
+from core.tasks.memory import DISTANCE, MemoryExperiment, MemoryOptions
 from demos.locales import Locale
 from demos.tabs.host import OWN_MODEL, Desk
-from demos.tabs.request import Form, Json, Request, Upload
+from demos.tabs.request import Form, Json, Request, Upload, control
 from demos.tabs.tab import Slots, Tab
+from demos.views.figures.losses import losses
+from demos.views.figures.memory import memory, python_for
 from demos.views.render import render
 
 # Both are long out of copyright.
@@ -54,18 +57,47 @@ class TrainForm(Form):
     text: str = next(iter(EXAMPLES.values()))
     cell: Cell = "lstm"
     size: Literal["small", "medium", "large"] = "medium"
+    distance: int = control(MemoryOptions, "distance", DISTANCE)
+    seed: int = control(MemoryOptions, "seed", 0)
+    bias: Literal["keep", "none"] = "keep"
+
+    def hidden(self) -> set[str]:
+        return {"text", "cell", "size"} if self.view == "memory" else {"distance", "seed", "bias"}
+
+    def memory_options(self) -> MemoryOptions:
+        return MemoryOptions(distance=self.distance, seed=self.seed, keep_bias=self.bias == "keep")
+
+    def memory_handle(self) -> str:
+        """Equal settings give equal runs, so all who ask for them share one job."""
+        return f"memory{self.distance}{self.bias}{self.seed}"
 
 
 class TrainTab(Tab[TrainForm]):
     name, title, template, form_type = "train", Phrase("Train"), "train", TrainForm
-    examples = EXAMPLES
+    views: ClassVar = {"own": Phrase("Own text"), "memory": Phrase("Memory")}
+    examples, scripts = EXAMPLES, ("memory",)
 
     def calls(self) -> list[Callable[[Request], Json]]:
-        return [*super().calls(), self.start, self.watch]
+        return [*super().calls(), self.start, self.watch, self.experiment]
 
     def slots(self, form: TrainForm, request: Request) -> Slots:
-        """Nothing is answered until the button is pressed."""
-        return {}
+        """Draws as much as a job has done. It starts none."""
+        panel, locale = request.panel(form), request.locale
+        if form.view == "memory":
+            options, so_far = form.memory_options(), self.host.progress(form.memory_handle())
+            result = MemoryExperiment.read(so_far) if so_far else MemoryExperiment.unbegun(options)
+            return {"figure": memory(result, python_for(options), panel, locale)}
+        learning = self.host.progress(request.job)
+        asked = learning or form.model_dump()
+        is_in_the_box = not learning or learning["fingerprint"] == _fingerprint(form.text)
+        text = form.text if is_in_the_box else None
+        return {"figure": losses(learning, text, asked["cell"], asked["size"], panel, locale)}
+
+    def experiment(self, request: Request) -> Json:
+        form = self.checked(request.values)
+        status = self.host.share(form.memory_handle(), partial(_recall, form.memory_options()))
+        place_in_line = render("results/waiting", request.locale, status=status)
+        return status.reply(place_in_line if status.state == "waiting" else "")
 
     def start(self, request: Request) -> Json:
         form = self.checked(request.values)
@@ -75,15 +107,27 @@ class TrainTab(Tab[TrainForm]):
         return self.watch(request.model_copy(update={"job": job}))
 
     def watch(self, request: Request) -> Json:
-        status, plot, samples = self.host.status(request.job, request.stop), "", []
-        if learning := status.progress:
-            plot = plots.loss_plot(learning["history"], learning["held_out_epochs"], request.locale)
-            samples = list(enumerate(learning["samples"], 1))
-            samples = [s for s in samples[:-1] if s[0] in SHOWN_EPOCHS] + samples[-1:]
-        html = render(
-            "results/train_job", request.locale, tab=self, status=status, plot=plot, samples=samples
-        )
-        return status.reply(html) | {"prompt": (learning or {}).get("prompt")}
+        status = self.host.status(request.job, request.stop)
+        learning = status.progress or {"samples": [], "prompt": None}
+        samples = list(enumerate(learning["samples"], 1))
+        shown = [sample for sample in samples[:-1] if sample[0] in SHOWN_EPOCHS] + samples[-1:]
+        html = render("results/train_job", request.locale, tab=self, status=status, samples=shown)
+        return status.reply(html) | {"prompt": learning["prompt"], "epoch": len(samples)}
+
+
+def _fingerprint(text: str) -> str:
+    """Tells later whether a text is the one that was learnt, which is not kept."""
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def _recall(options: MemoryOptions, desk: Desk) -> Iterator[Json]:
+    from core.training.memory import run  # slow to import
+
+    latest: Json = {}
+    for result in run(options):
+        if result.updates != latest.get("updates"):
+            latest = asdict(result)
+        yield latest
 
 
 def _read(path: Path) -> tuple[str, list[Note]]:
@@ -105,7 +149,9 @@ def _train(form: TrainForm, file: Upload | None, locale: Locale, desk: Desk) -> 
         lyrics, out = read_lyrics(text), Path(scratch, OWN_MODEL)
         lines = checked_lines("\n".join(lyrics.lines))
         said = [locale.message(note) for note in notes + lyrics.notes]
+        about = {"notes": said, "cell": form.cell, "size": form.size}
+        about["fingerprint"] = _fingerprint(text)
         for learning in learn(lines, form.cell, form.size, out, desk.is_stopped):
-            yield (asdict(learning) | {"notes": said}) if learning.history else {}
+            yield (asdict(learning) | about) if learning.history else {}
         shutil.move(out, desk.model)
     shutil.make_archive(str(desk.downloads / OWN_MODEL), "zip", desk.folder, OWN_MODEL)

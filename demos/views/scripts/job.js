@@ -1,7 +1,8 @@
 // A tab's long job: training, or a whole file. The handles of the one that runs and of the last
 // that finished are remembered, so both outlive a reload, and a failure does not lose a result.
-import { valuesOf } from "./controls.js";
-import { readFile, recall, remember, request, showMessage } from "./visit.js";
+import { isSame, valuesOf, write } from "./controls.js";
+import { morph } from "./morph.js";
+import { linkedValues, readFile, recall, remember, request, showMessage } from "./visit.js";
 
 const WHILE_RUNNING = 250, WHILE_WAITING = 2000; // milliseconds between looks
 const DOUBLE_TAP = 500; // milliseconds; Stop takes the place of Start, and must not get its second tap
@@ -21,8 +22,11 @@ export class Job {
 
   remember(what, value) { remember(`${what}:${this.tab.name}`, value); }
 
-  // The form from which the model on show was trained.
+  get handle() { return this.recall("running") || this.recall("done"); }
+
+  // The form from which the model on show was trained, unless a link asks for something else.
   get source() {
+    if (Object.keys(linkedValues(this.tab.name)).length) return null;
     return JSON.parse((this.recall("running") && this.recall("running source")) || this.recall("done source") || "null");
   }
 
@@ -34,6 +38,7 @@ export class Job {
     Object.assign(this, { isStarting: true, isStopping: false, started: performance.now(), turn: this.turn + 1 });
     this.say("");
     this.showRunning(true);
+    if (!chooser) write(form, { step: "" }); // so that the figure follows the latest epoch
     const values = valuesOf(form);
     for (const input of form.querySelectorAll("[data-job-value]")) values[input.dataset.jobValue] = input.value.trim();
     const file = chosen ? await readFile(chosen) : chooser ? null : this.tab.file;
@@ -48,7 +53,7 @@ export class Job {
       this.remember("running", answer.job);
       this.show(answer);
     }
-    this.place(answer.refusal ? "[data-job-message]" : "[data-job]").scrollIntoView({ block: "nearest" });
+    this.place(answer.refusal ? "[data-job-message]" : chooser ? "[data-job]" : ".panel").scrollIntoView({ block: "nearest" });
   }
 
   stop() {
@@ -59,13 +64,13 @@ export class Job {
 
   resume() {
     if (this.isStarting) this.showRunning(true);
-    else if (this.recall("running") || this.recall("done")) this.watch();
+    else if (this.handle) this.watch();
   }
 
   async watch() {
     if (this.isStarting) return; // it has no handle yet
     const turn = ++this.turn, which = this.recall("running") ? "running" : "done";
-    const answer = await this.tab.server.watch((this.tab.form ? this.tab.request.bind(this.tab) : request)({ job: this.recall(which), stop: Boolean(this.isStopping) }));
+    const answer = await this.tab.server.watch(request({ job: this.handle, stop: Boolean(this.isStopping) }));
     if (turn !== this.turn) return;
     if (!answer) {
       this.say(this.tab.form?.dataset.offline);
@@ -80,7 +85,8 @@ export class Job {
     this.showRunning(false);
     this.say(answer.refusal);
     this.place("[data-job]").replaceChildren();
-    this.resume(); // with the result before it, if there is one
+    if (this.handle) this.resume(); // with the result before it
+    else if (this.drawn) this.redraw();
   }
 
   watchAgain(pause) {
@@ -88,11 +94,22 @@ export class Job {
     setTimeout(() => turn === this.turn && this.watch(), pause);
   }
 
-  show({ job, html, done, waiting, prompt, slots }) {
-    if (slots && this.tab.form) this.tab.draw(slots);
-    const place = this.place("[data-job]");
-    if (place) place.innerHTML = html;
+  // Brings the figure up to date. Unlike the tab's own asking, it does not send the file again.
+  async redraw() {
+    const { tab } = this, sent = tab.request({ job: this.handle });
+    const answer = await tab.server.answer(sent);
+    if (answer?.slots && isSame(sent.values, valuesOf(tab.form))) tab.draw(answer.slots);
+  }
+
+  async show({ job, html, done, waiting, prompt, epoch }) {
+    const { turn } = this, place = this.place("[data-job]");
+    if (place) morph(place, html);
     this.showRunning(!done);
+    if (place && epoch !== undefined && this.drawn !== `${job} ${epoch}`) {
+      this.drawn = `${job} ${epoch}`;
+      await this.redraw();
+      if (turn !== this.turn) return;
+    }
     if (!done) return this.watchAgain(waiting && !this.isStopping ? WHILE_WAITING : WHILE_RUNNING);
     this.isStopping = false;
     if (job !== this.recall("running")) return;

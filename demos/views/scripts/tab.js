@@ -6,7 +6,6 @@ import { Frame } from "./frame.js";
 import { Job } from "./job.js";
 import { LargeModel } from "./pretrained.js";
 import { morph } from "./morph.js";
-import { showTextRank } from "./textrank.js";
 import { Steps } from "./undo.js";
 import { changed, copy, handed, keep, language, linkedValues, make, openTab, readFile, relinked, request, showMessage } from "./visit.js";
 import { showPicked } from "./words.js";
@@ -136,7 +135,6 @@ class Tab {
     this.draw({ ...empty, ...slots });
     if (refusal) showMessage(form.querySelector("[data-slot=drawing]") ?? form.querySelector("[data-slot=answer]"), refusal);
     if (!this.frame) showPicked(form, form.elements.picked?.value);
-    if (!this.frame) showTextRank(form.querySelector(".textrank"));
     const spoken = form.elements.guess.value ? [] : [...form.querySelectorAll(".answer, .summary, .sentence")];
     form.querySelector("[data-spoken]").textContent = spoken.map((part) => part.textContent.slice(0, 300)).join(" ");
   }
@@ -144,7 +142,6 @@ class Tab {
   draw(slots) {
     for (const slot of this.form.querySelectorAll("[data-slot]")) {
       if (!(slot.dataset.slot in slots)) continue;
-      if (slot.querySelector(".textrank")) slot.replaceChildren();
       morph(slot, slots[slot.dataset.slot]);
     }
     this.frame?.onDrawn();
