@@ -14,7 +14,7 @@ from core.tasks.inside.values import Inside
 from seqlab.model import Model, load
 from seqlab.results import Generation, NextWords, Rewriting, Scoring
 from seqlab.textrank import Extract, extract
-from seqlab.training import MemoryExperiment, evaluate, memory_experiment, train
+from seqlab.training import MemoryExperiment, evaluate, memory_experiment, quick_train, train
 
 __all__ = [
     "Extract",
@@ -32,5 +32,6 @@ __all__ = [
     "extract",
     "load",
     "memory_experiment",
+    "quick_train",
     "train",
 ]
