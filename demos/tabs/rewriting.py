@@ -140,7 +140,11 @@ class ReviewTab(RewritingTab):
         picking = Side(Phrase("Extractive"), "TextRank", "extract", {"sentences": 1, "keywords": 0})
         writing = Side(Phrase("Abstractive"), form.model, self.name)
         return [
-            Comparison(TUNED, self.sides({"reviews-classic": TEXTBOOK, "reviews": TUNED}), large),
+            Comparison(
+                Phrase("Textbook and tuned"),
+                self.sides({"reviews-classic": TEXTBOOK, "reviews": TUNED}),
+                large,
+            ),
             Comparison(Phrase("Twins"), self.sides(twins)),
             beam_and_greedy(form.model, self.name, form.beam_settings()),
             Comparison(Phrase("Extractive"), [writing, picking]),

@@ -1,24 +1,19 @@
-"""Beam search as a tree that grows from left to right, with a column for each word."""
+"""Beam search as a tree of all that it tried."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import accumulate
 
 from markupsafe import Markup
 
 from core.models.model import Model
-from core.tasks.results import LINE_END, Branch, Explanation
+from core.tasks.results import LINE_END, Explanation
 from demos.locales import Locale
-from demos.views.drawing import SMALL, shortened, text_width
+from demos.views.drawing import shortened, text_width
 from demos.views.figure import Figure, Panel, bold, sentence
 from demos.views.figures.alignment import Steer
+from demos.views.figures.beam_layout import Node, downwards, levels_of, rightwards
+from demos.views.figures.marks import curve
 from demos.views.render import render
 
-SIZES = (26, 24, 22, 20, 18, 16)  # px; the first at which the whole tree fits is taken
-DROPPED_SIZE = 16
-PADDING, LEAST_GAP, WIDEST_GAP = 14, 28, 90  # px, round a word and between columns
-NUMBER = 42  # px that a log-probability takes
-TWO_LINES = 48  # px that a node needs to have its number below its word
 FOOT = 24  # px for the key
 PYTHON = """
 def show(branches, before=""):
@@ -28,29 +23,6 @@ def show(branches, before=""):
         show(branch.branches, words)
 
 show(explanation.tree)"""
-
-
-@dataclass
-class Node:
-    branch: Branch
-    words: list[str]  # from the root
-    parent: "Node | None"
-    y: float = 0
-
-    @property
-    def was_kept(self) -> bool:
-        return bool(self.branch.branches) or self.branch.score is not None
-
-    def size(self, usual: int) -> int:
-        return usual if self.was_kept else min(usual, DROPPED_SIZE)
-
-
-@dataclass(frozen=True)
-class Column:
-    depth: int
-    nodes: list[Node]
-    left: float
-    width: float
 
 
 def beam_tree(
@@ -63,60 +35,33 @@ def beam_tree(
     prompt: str = "",
     by_consensus: bool = False,
 ) -> Figure:
-    """`python` leaves `explanation`. The last step, which is the default, is the finished search.
-
-    A tree too long for the panel shows the columns round the step, and else its first ones.
-    """
-    levels = _levels(explanation.tree)
+    """`python` leaves `explanation`. The last step, the default, is the finished search."""
+    levels = levels_of(explanation.tree)
     step = panel.step_among(len(levels) + 1, default=len(levels))
-    is_over, most = step == len(levels), max(map(len, levels))
-    height = (
-        max(220, most * (TWO_LINES if most <= 8 else 42))
-        if panel.is_narrow
-        else panel.height - FOOT
-    )
-    pitch = min(76, height / most)
-    is_stacked = panel.is_narrow or pitch >= TWO_LINES
-    _place(levels, height, pitch)
-
-    root = _last_words(prompt, 140) if not panel.is_narrow else ""
-    start = (text_width(root, 20) + 12 if root else 12) + (18 if panel.is_narrow else 30)
-    tallest = (pitch - 26 if is_stacked else pitch - 8) / 1.1
-    sizes = [size for size in SIZES if size <= min(tallest, 17 if panel.is_narrow else 26)] or [
-        SMALL
-    ]
-    room = panel.width - start - 2
-
-    def widths_at(size: int) -> list[float]:
-        return [_width(level, size, is_stacked) for level in levels]
-
-    fitting = (
-        size for size in sizes if sum(widths_at(size)) + LEAST_GAP * (len(levels) - 1) <= room
-    )
-    size = next(fitting, sizes[min(1, len(sizes) - 1)] if is_stacked else sizes[-1])
-    columns = _columns(levels, widths_at(size), 0 if is_over else step, start, room)
+    is_over, root = step == len(levels), _last_words(prompt, 140)
+    if panel.is_narrow:
+        layout = downwards(levels, 34 if root else 6, panel.width)
+    else:
+        root_x = 6 + (text_width(root, 20) + 12 if root else 0)
+        focus = 0 if is_over else step
+        layout = rightwards(levels, focus, root_x, panel.width, panel.height - FOOT)
     drawing = render(
         "figures/beam_tree",
         _,
         panel=panel,
-        columns=columns,
+        layout=layout,
         depth=len(levels),
         step=step,
         root=root,
-        middle=height / 2,
-        foot=height + FOOT / 2,
-        size=size,
-        node_height=min(pitch - 4, 1.2 * size + (21 if is_stacked else 8)),
-        is_stacked=is_stacked,
+        hidden=sum(map(len, levels)) - sum(map(len, layout.levels)),
         steer=steer,
+        curve=curve,
         signed_number=_signed,
     )
     rows: list[Sequence[object]] = [("words", "probability", "log_probability", "score", "fate")]
-    rows += [
-        (" ".join(node.words), b.probability, b.log_probability, b.score, b.fate)
-        for column in columns
-        for node, b in ((node, node.branch) for node in column.nodes)
-    ]
+    for node in (node for level in layout.levels for node in level):
+        b = node.branch
+        rows.append((" ".join(node.words), b.probability, b.log_probability, b.score, b.fate))
     return Figure(
         drawing,
         _outcome(model, levels, by_consensus, _) if is_over else _progress(levels[step], _),
@@ -125,54 +70,8 @@ def beam_tree(
         equation=Markup(_("score = log P ÷ length<sup>α</sup>")) if is_over else "",
         step=step,
         steps=len(levels) + 1,
-        height=height + FOOT,
+        height=layout.height + FOOT,
     )
-
-
-def _levels(tree: Sequence[Branch]) -> list[list[Node]]:
-    """Children stand in the order of their parents, so that no edges cross."""
-    levels, level = [], [Node(branch, [branch.token], None) for branch in tree]
-    while level:
-        levels.append(level)
-        level = [Node(b, [*n.words, b.token], n) for n in level for b in n.branch.branches]
-    return levels
-
-
-def _place(levels: Sequence[Sequence[Node]], height: float, pitch: float) -> None:
-    """Each node comes as near to its parent's height as its neighbours let it."""
-    for level in levels:
-        wanted = [node.parent.y if node.parent else height / 2 for node in level]
-        pushed_down = accumulate(wanted, lambda above, y: max(y, above + pitch))
-        pushed_up = list(accumulate(reversed(wanted), lambda below, y: min(y, below - pitch)))
-        for place, (node, y) in enumerate(zip(level, pushed_down, strict=True)):
-            highest, lowest = pitch * (place + 0.5), height - pitch * (len(level) - place - 0.5)
-            node.y = min(lowest, max(highest, (y + pushed_up[-1 - place]) / 2))
-
-
-def _width(level: Sequence[Node], size: int, is_stacked: bool) -> float:
-    word = min(8 * size, max(text_width(node.branch.token, node.size(size)) for node in level))
-    number = NUMBER + 18 * any(node.branch.score is not None for node in level)
-    return PADDING + (max(word, number) if is_stacked else word + number)
-
-
-def _columns(
-    levels: Sequence[list[Node]], widths: Sequence[float], step: int, start: float, room: float
-) -> list[Column]:
-    """As many as fit: this step's, and then the earlier ones before the later ones."""
-    first, last = step, step + 1
-
-    def fits(first: int, last: int) -> bool:
-        needed = sum(widths[first:last]) + LEAST_GAP * (last - first - (last == len(levels)))
-        return needed <= room
-
-    while first > 0 and fits(first - 1, last):
-        first -= 1
-    while last < len(levels) and fits(first, last + 1):
-        last += 1
-    gaps = max(1, last - first - (last == len(levels)))
-    gap = min(WIDEST_GAP, (room - sum(widths[first:last])) / gaps)
-    lefts = accumulate((width + gap for width in widths[first : last - 1]), initial=start)
-    return [Column(d, levels[d], left, widths[d]) for d, left in enumerate(lefts, first)]
 
 
 def _progress(level: Sequence[Node], _: Locale) -> Markup:

@@ -1,4 +1,4 @@
-"""The marks that figures put on words, and the legend that explains those in use."""
+"""What the figures of words share: marks on words, their legend, and curves between words."""
 
 from collections.abc import Collection, Sequence
 from itertools import groupby
@@ -9,6 +9,7 @@ from core.text.tokenizer import Word
 from demos.locales import Locale
 from demos.views.drawing import flow, text_width
 
+Point = tuple[float, float]
 MEANINGS = {
     "glossed": Phrase("from the dictionary"),
     "unknown": Phrase("unknown word"),
@@ -61,3 +62,11 @@ def abridged(words: Sequence[Word], _: Locale) -> list[Word]:
 
 def whole_percent(share: float) -> str:
     return "<1%" if share < 0.005 else f"{share:.0%}"
+
+
+def curve(start: Point, stop: Point, is_across: bool) -> str:
+    """An S-shaped path, which leaves and arrives level or else upright."""
+    (x1, y1), (x2, y2) = start, stop
+    x, y = (x1 + x2) / 2, (y1 + y2) / 2
+    bends = (x, y1, x, y2) if is_across else (x1, y, x2, y)
+    return "M{:.1f} {:.1f}C{:.1f} {:.1f} {:.1f} {:.1f} {:.1f} {:.1f}".format(*start, *bends, *stop)

@@ -11,11 +11,10 @@ from demos.locales import Locale
 from demos.views.drawing import shortened, text_width
 from demos.views.figure import Figure, Panel
 from demos.views.figures.alignment import Alignment
-from demos.views.figures.marks import ICON, abridged, legend_of, whole_percent
+from demos.views.figures.marks import ICON, Point, abridged, curve, legend_of, whole_percent
 from demos.views.figures.word_layout import Layout, Place, lay_out
 from demos.views.render import render
 
-Point = tuple[float, float]
 Links = dict[tuple[int, int], float]  # weights, by the places of a written and a read word
 FAINTEST = 0.03  # the least weight that gets a ribbon
 FAINTEST_OVER_TEXT, MOST_OVER_TEXT = 0.1, 3
@@ -116,7 +115,7 @@ def _stacked(links: Links, sources: Sequence[Place], layout: Layout) -> list[Rib
 
     starts, stops = ends(sources, layout.written, 1), ends(layout.written, sources, 0)
     return [
-        Ribbon(_curve(starts[link], stops[link], is_across), width, link[0])
+        Ribbon(curve(starts[link], stops[link], is_across), width, link[0])
         for link, width in widths.items()
     ]
 
@@ -136,17 +135,10 @@ def _funnel(sources: Sequence[Place], layout: Layout, waist: Point) -> list[Ribb
     if layout.kind == "paragraph":  # from below its last line, and not across the text
         ports = [(x, layout.read[-1].port[1] + 4) for x, _ in ports]
     width = max(1.0, min(8, 60 / len(ports)))
-    return [Ribbon(_curve(port, waist, is_across), width, -1) for port in ports] + [
-        Ribbon(_curve(waist, place.port, is_across), 6, step)
+    return [Ribbon(curve(port, waist, is_across), width, -1) for port in ports] + [
+        Ribbon(curve(waist, place.port, is_across), 6, step)
         for step, place in enumerate(layout.written)
     ]
-
-
-def _curve(start: Point, stop: Point, is_across: bool) -> str:
-    (x1, y1), (x2, y2) = start, stop
-    x, y = (x1 + x2) / 2, (y1 + y2) / 2
-    bends = (x, y1, x, y2) if is_across else (x1, y, x2, y)
-    return "M{:.1f} {:.1f}C{:.1f} {:.1f} {:.1f} {:.1f} {:.1f} {:.1f}".format(*start, *bends, *stop)
 
 
 def _gloss(word: Word, tokens: Sequence[str], room: float) -> str:
