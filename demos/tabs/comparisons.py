@@ -13,6 +13,7 @@ from core.tasks.rewrite import rewrite
 from core.text.cleaning import strip_markup
 from demos.locales import Locale
 from demos.tabs.pretrained import LargeRow
+from demos.views import python_code
 from demos.views.figure import Figure, Panel
 from demos.views.figures.compare import Answer, compare
 from demos.views.render import render
@@ -28,12 +29,6 @@ class Side:
     model: str
     call: Call
     options: Mapping[str, Any] = field(default_factory=dict)
-
-    def python(self, text: str) -> str:
-        """The call that answers, where `text` is the Python for its input."""
-        owner = "seqlab" if self.call == "extract" else f"seqlab.load({self.model!r})"
-        keywords = "".join(f", {name}={value!r}" for name, value in self.options.items())
-        return f"{owner}.{self.call}({text}{keywords})"
 
 
 @dataclass(frozen=True)
@@ -51,20 +46,6 @@ def beam_and_greedy(model: str, call: Call, beam: Mapping[str, Any], **both: Any
     return Comparison(Phrase("Greedy and beam"), sides)
 
 
-def of_language_models(
-    labels: Mapping[str, str], chosen: str, top: int, beam: int, writing: Mapping[str, Any],
-    large: Callable[[], Sequence[LargeRow]],
-) -> list[Comparison]:  # fmt: skip
-    """`labels` names a family of models. `writing` holds the options that say how much to write."""
-    predicting = [Side(label, name, "next", {"top": top}) for name, label in labels.items()]
-    written = [Side(label, name, "generate", writing) for name, label in labels.items()]
-    return [
-        Comparison(Phrase("Next words"), predicting, large),
-        Comparison(Phrase("Writing on"), written),
-        beam_and_greedy(chosen, "generate", {"beam": beam}, **writing),
-    ]
-
-
 def compared(
     comparisons: Sequence[Comparison], text: str, load: Load, panel: Panel, _: Locale
 ) -> Figure:
@@ -74,10 +55,11 @@ def compared(
     answers = [_answer(side, text, load, _) for side in sides]
     python = ["import seqlab", "", f"text = {text!r}"]
     for side in (side for side, a in zip(sides, answers, strict=True) if not a.message):
+        asked = python_code.call(side.model, side.call, "text", side.options)
         shown = {"next": "candidates", "extract": "output"}.get(
             side.call, "output, result.probabilities"
         )
-        python += [f"result = {side.python('text')}", f"print(result.{shown})"]
+        python += [f"result = {asked}", f"print(result.{shown})"]
     answers += [
         Answer(row.label, row.note or row.name, row.output, (), row.candidates, row.message)
         for row in comparisons[step].large()
@@ -88,8 +70,8 @@ def compared(
 
 
 def _answer(side: Side, text: str, load: Load, _: Locale) -> Answer:
-    shown = {name: value for name, value in side.options.items() if name == "beam" and value > 1}
-    note = " · ".join([side.model, *(_("width {beam}", beam=beam) for beam in shown.values())])
+    beam = side.options.get("beam", 1)
+    note = side.model if beam == 1 else f"{side.model} · {_('width {beam}', beam=beam)}"
     blank = Answer(_(side.label), note)
     answer = attempt(_filled, blank, side, text, load)
     return replace(blank, message=_.message(answer)) if isinstance(answer, Refusal) else answer

@@ -12,6 +12,7 @@ from core.models.model import Model
 from core.models.spec import EncoderDecoderSpec
 from core.tasks.results import Passage, Rewriting
 from demos.locales import Locale
+from demos.views import python_code
 from demos.views.figure import Figure, Panel
 from demos.views.figures.alignment import Alignment
 from demos.views.figures.attention_map import attention_map
@@ -104,12 +105,9 @@ class Rewritten:
         return Alignment(self.passage, weights, _state_size(self.model), self.steer, forced, code)
 
     def _python(self) -> str:
-        keywords = "".join(f", {name}={value!r}" for name, value in self.options.items())
-        return (
-            f"import seqlab\n\nmodel = seqlab.load({self.model.name!r})\n"
-            f"result = model.{self.model.spec.task}({self.form.text!r}{keywords}, explain=True)\n"
-            f"passage = result.passages[{self.sentence}]"
-        )
+        options = self.options | {"explain": True}
+        asking = python_code.asking(self.model.name, self.model.spec.task, self.form.text, options)
+        return f"{asking}\npassage = result.passages[{self.sentence}]"
 
 
 def _state_size(model: Model) -> int:

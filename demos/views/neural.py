@@ -3,27 +3,13 @@
 import base64
 import struct
 import zlib
-from collections.abc import Sequence
 
 import numpy as np
 
 from core.decoding.steps import Floats
-from core.text.tokenizer import Word
 
-SHOWN_WORDS = 500  # past these, words that the model did not use are counted and not listed
 SHOWN_UNITS = 32
 POSITIVE, NEGATIVE = (99, 102, 241), (217, 119, 6)
-
-
-def begin_with(words: Sequence[str], passage: int, begin: str) -> str:
-    """The `begin` setting that starts one passage with these words and leaves the others be."""
-    lines = begin.split("\n") + [""] * passage
-    lines[passage] = " ".join(words)
-    return "\n".join(lines).rstrip("\n")
-
-
-def shown_words(words: Sequence[Word]) -> list[Word]:
-    return [word for place, word in enumerate(words) if place < SHOWN_WORDS or word.ids]
 
 
 def heat(values: Floats) -> str:

@@ -62,8 +62,6 @@ def _environment(locale: Locale) -> Environment:
         "percent": percent,
         "thousands": "{:,}".format,
         "json": functools.partial(json.dumps, ensure_ascii=False, separators=(",", ":")),
-        "begin_with": neural.begin_with,
-        "shown_words": neural.shown_words,
         "heat": neural.heat,
     }
     return environment

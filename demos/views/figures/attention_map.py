@@ -48,7 +48,10 @@ def attention_map(alignment: Alignment, panel: Panel, _: Locale) -> Figure:
         is_crowded and len(written) <= most_columns and most_rows >= min(len(read), most_columns)
     )
     strongest = np.argsort(-weights.max(axis=0), kind="stable")
-    kept = np.sort(strongest[: most_rows if is_turned else most_columns])
+    most = most_rows if is_turned else most_columns
+    if len(read) > most:
+        most = min(most, max(6, int((weights.max(axis=0) >= FAINTEST).sum())))
+    kept = np.sort(strongest[:most])
     shown, grid = [read[place] for place in kept], weights[:, kept]
     down, across, grid = (shown, written, grid.T) if is_turned else (written, shown, grid)
 

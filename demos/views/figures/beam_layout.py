@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
+from core.decoding.search import RUNNERS_UP
 from core.tasks.results import Branch
 from demos.views.drawing import SMALL, text_width
 
@@ -25,14 +26,11 @@ class Node:
     branch: Branch
     words: list[str]  # from the root
     parent: "Node | None"
+    was_kept: bool = True  # in the beam
     x: float = 0  # of its middle
     y: float = 0
     width: float = 0
     size: int = SMALL  # of its word
-
-    @property
-    def was_kept(self) -> bool:
-        return bool(self.branch.branches) or self.branch.score is not None
 
     def set_type(self, size: int, is_stacked: bool) -> None:
         self.size = size if self.was_kept else min(size, DROPPED_SIZE)
@@ -54,6 +52,9 @@ def levels_of(tree: Sequence[Branch]) -> list[list[Node]]:
     """Children stand in the order of their parents, so that no edges cross."""
     levels, level = [], [Node(branch, [branch.token], None) for branch in tree]
     while level:
+        # The search notes a few runners-up at each step, unless its word was forced.
+        for node in sorted(level, key=lambda node: node.branch.log_probability)[:-1][:RUNNERS_UP]:
+            node.was_kept = bool(node.branch.branches) or node.branch.score is not None
         levels.append(level)
         level = [Node(b, [*n.words, b.token], n) for n in level for b in n.branch.branches]
     return levels

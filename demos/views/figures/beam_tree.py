@@ -109,7 +109,8 @@ def _outcome(
 
 
 def _last_words(text: str, width: float) -> str:
-    return shortened(" ".join(text.split())[::-1], width)[::-1]
+    tail = shortened(" ".join(text.split())[::-1], width)[::-1]
+    return "… " + tail.split(maxsplit=1)[-1].lstrip("…") if tail.startswith("…") else tail
 
 
 def _signed(value: float, places: int) -> str:

@@ -9,13 +9,13 @@ from markupsafe import Markup
 
 from core.tasks.results import Token
 from demos.locales import Locale
-from demos.views.drawing import flow, wrapped
+from demos.views.drawing import size_to_fit, wrapped
 from demos.views.figure import Figure, Panel, bold, sentence
 from demos.views.figures.marks import whole_percent
 from demos.views.render import render
 
 SIZES = (32, 28, 24, 21, 18)  # px; the first at which all the answers fit is taken
-LABELS, GAUGE = 240, 130  # px for the columns before and after the answers
+LABELS, GAUGE = 210, 130  # px for the columns before and after the answers
 NOTE_LINE, HEAD, PADDING = 19, 22, 8
 MOST_ON_A_PHONE = 8  # lines of one answer
 
@@ -41,7 +41,6 @@ class Row(NamedTuple):
     answer: Answer
     notes: list[str]
     lines: list[str]  # of its output or message
-    cells: list[tuple[Token, float, int]]  # each candidate, with its left edge and its line
     height: float
 
 
@@ -51,11 +50,11 @@ def compare(answers: Sequence[Answer], python: str, panel: Panel, _: Locale) -> 
     room = panel.width - left - GAUGE * (has_gauges and not panel.is_narrow)
     top = HEAD * has_gauges
     most = max(len(answer.candidates) for answer in answers)
-    cell = room / max(1, min(most, 2 if panel.is_narrow and most != 3 else 5))
+    cell = room / max(1, most)
     share = (panel.height - top) / len(answers)
 
     def rows_at(size: int, most_lines: int) -> list[Row]:
-        return [_row(answer, size, room, cell, most_lines, panel) for answer in answers]
+        return [_row(answer, size, room, most_lines, panel) for answer in answers]
 
     size = panel.word_size
     if not panel.is_narrow:
@@ -78,6 +77,7 @@ def compare(answers: Sequence[Answer], python: str, panel: Panel, _: Locale) -> 
         left=left,
         top=top,
         cell=cell,
+        word_size=size_to_fit([c.token for a in answers for c in a.candidates], cell - 10, size),
         likeliest=max((c.probability for a in answers for c in a.candidates), default=1),
         percent=whole_percent,
     )
@@ -85,19 +85,19 @@ def compare(answers: Sequence[Answer], python: str, panel: Panel, _: Locale) -> 
     return Figure(drawing, _caption(answers, _), _numbers(answers), python, height=height)
 
 
-def _row(answer: Answer, size: int, room: float, cell: float, most_lines: int, panel: Panel) -> Row:
+def _row(answer: Answer, size: int, room: float, most_lines: int, panel: Panel) -> Row:
     notes = wrapped(answer.note, panel.width if panel.is_narrow else LABELS - 16)
-    places = flow([cell - 1] * len(answer.candidates), room, 1)
-    cells = [(token, *place) for token, place in zip(answer.candidates, places, strict=True)]
-    text = answer.message or ("" if cells else answer.output[:2000].replace("\n", " ⏎ "))
+    text = answer.message or (
+        "" if answer.candidates else answer.output[:2000].replace("\n", " ⏎ ")
+    )
     size_of_text = 17 if answer.message else size
     lines = wrapped(text, 0.94 * room, size_of_text)  # bold words are wider
     if len(lines) > most_lines:
         lines = [*lines[: most_lines - 1], f"{lines[most_lines - 1]} …"]
-    body = (1.3 * size + 10) * (cells[-1][2] + 1) if cells else 1.3 * size_of_text * len(lines)
+    body = 1.3 * size + 14 if answer.candidates else 1.3 * size_of_text * len(lines)
     name = 22 + NOTE_LINE * len(notes)
     height = name + body + 2 * PADDING + 4 if panel.is_narrow else max(name, body) + PADDING
-    return Row(answer, notes, lines, cells, height)
+    return Row(answer, notes, lines, height)
 
 
 def _shared_words(answers: Sequence[Answer]) -> set[str] | None:

@@ -116,7 +116,10 @@ def _pieces(model: Model, words: Sequence[Word]) -> list[list[Piece]]:
         ]
     # An id past the vocabulary is lent for copying, and is read as the unknown word.
     return [
-        [Piece(vocabulary.tokens[i if i < len(vocabulary) else UNKNOWN], i) for i in word.ids]
+        [
+            Piece(_readable(vocabulary.tokens[i if i < len(vocabulary) else UNKNOWN]), i)
+            for i in word.ids
+        ]
         for word in words
     ]
 

@@ -14,11 +14,12 @@ from demos.views.figure import Panel
 from demos.views.figures.marks import ICON
 
 ROW_SIZES = (34, 30, 27, 24, 22)  # px; the first that fits is taken
+TIGHT_SIZES = (20, 18)  # for an answer that would take two lines
 PARAGRAPH_SIZES = (26, 24, 22, 20, 18, 16)
 MOST_IN_A_COLUMN = 13
 GLOSS_LINE = 22  # px above a word
 BAR_AND_NUMBER = 34  # px below a written word
-NARROWEST_SLOT = 44  # px, of a written word with its probability
+NARROWEST_SLOT = 42  # px, of a written word with its probability
 BAR_BESIDE_NUMBER = 100  # px, in a column
 WIDEST_GAP = 130
 
@@ -50,9 +51,13 @@ def lay_out(read: Sequence[Word], written: Sequence[str], panel: Panel) -> Layou
 
 
 def _rows(read: Sequence[Word], written: Sequence[str], panel: Panel) -> Layout | None:
-    for size in ROW_SIZES:
+    def fits(row: Sequence[float], size: int) -> bool:
+        return sum(row) + 0.45 * size * len(row) <= panel.width
+
+    is_long = not fits(_written_widths(written, panel.word_size), panel.word_size)
+    for size in ROW_SIZES + TIGHT_SIZES * is_long:
         above, below = _read_widths(read, size), _written_widths(written, size)
-        if all(sum(row) + 0.5 * size * len(row) <= panel.width for row in (above, below)):
+        if fits(above, size) and fits(below, size):
             top = 0.7 * size + GLOSS_LINE * any(word.glosses for word in read)
             bottom = panel.height - BAR_AND_NUMBER - 0.7 * size
             return Layout(
@@ -81,7 +86,7 @@ def _spread(
 
 def _columns(read: Sequence[Word], written: Sequence[str], panel: Panel) -> Layout:
     size, has_glosses = panel.word_size, any(word.glosses for word in read)
-    height = max(200, 42 * len(written), (48 if has_glosses else 32) * len(read))
+    height = max(200, 44 * len(written), (48 if has_glosses else 32) * len(read))
     glossed = min(0.3 * panel.width, max(_read_widths(read, size)))
     left = min(0.36 * panel.width, max(glossed, *(text_width(w.text, size) for w in read)) + 8)
     right = min(0.38 * panel.width, max(BAR_BESIDE_NUMBER, *_written_widths(written, size)) + 6)
@@ -101,7 +106,7 @@ def _columns(read: Sequence[Word], written: Sequence[str], panel: Panel) -> Layo
 
 def _paragraph(read: Sequence[Word], written: Sequence[str], panel: Panel) -> Layout:
     """In the largest type that leaves the ribbons some room."""
-    gloss, least_gap = GLOSS_LINE * any(word.glosses for word in read), 64
+    gloss, least_gap = GLOSS_LINE * any(word.glosses for word in read), 76
     answer_size = panel.word_size
     answer_line = 1.4 * answer_size + BAR_AND_NUMBER
     widths = _written_widths(written, answer_size)

@@ -8,7 +8,6 @@ import { LargeModel } from "./pretrained.js";
 import { morph } from "./morph.js";
 import { Steps } from "./undo.js";
 import { changed, copy, handed, keep, language, linkedValues, make, openTab, readFile, relinked, request, showMessage } from "./visit.js";
-import { showPicked } from "./words.js";
 
 const TYPING_PAUSE = 200, LONG_TEXT_PAUSE = 1000, RETRY_PAUSE = 2000; // milliseconds
 const LONG_TEXT = 20_000; // characters
@@ -134,7 +133,6 @@ class Tab {
     const empty = Object.fromEntries([...form.querySelectorAll("[data-slot]")].map((slot) => [slot.dataset.slot, ""]));
     this.draw({ ...empty, ...slots });
     if (refusal) showMessage(form.querySelector("[data-slot=drawing]") ?? form.querySelector("[data-slot=answer]"), refusal);
-    if (!this.frame) showPicked(form, form.elements.picked?.value);
     const spoken = form.elements.guess.value ? [] : [...form.querySelectorAll(".answer, .summary, .sentence")];
     form.querySelector("[data-spoken]").textContent = spoken.map((part) => part.textContent.slice(0, 300)).join(" ");
   }
@@ -215,7 +213,6 @@ class Tab {
   // Changes the view and not the answer, so only the link and the cell's sentence have to follow.
   look(changes) {
     write(this.form, changes);
-    if (!this.frame) showPicked(this.form, this.form.elements.picked?.value);
     this.keep();
     if ("picked" in changes && this.form.querySelector("[data-fold=cell][open]")) this.ask();
   }
