@@ -20,6 +20,7 @@ from demos.views.render import render
 
 Call = Literal["summarize", "translate", "next", "generate", "extract"]
 Load = Callable[[str], Model]
+PRINTED = {"next": "result.candidates", "extract": "result.output"}
 BEAM_SEARCH, GREEDY = Phrase("Beam search"), Phrase("Greedy")
 
 
@@ -53,13 +54,8 @@ def compared(
     step = panel.step_among(len(comparisons))
     sides = comparisons[step].sides
     answers = [_answer(side, text, load, _) for side in sides]
-    python = ["import seqlab", "", f"text = {text!r}"]
-    for side in (side for side, a in zip(sides, answers, strict=True) if not a.message):
-        asked = python_code.call(side.model, side.call, "text", side.options)
-        shown = {"next": "candidates", "extract": "output"}.get(
-            side.call, "output, result.probabilities"
-        )
-        python += [f"result = {asked}", f"print(result.{shown})"]
+    python = ["from statistics import geometric_mean", "", "import seqlab", "", f"text = {text!r}"]
+    python += [_python(side) for side, a in zip(sides, answers, strict=True) if not a.message]
     answers += [
         Answer(row.label, row.note or row.name, row.output, (), row.candidates, row.message)
         for row in comparisons[step].large()
@@ -67,6 +63,12 @@ def compared(
     controls = render("figures/comparisons", _, comparisons=comparisons, step=step)
     figure = compare(answers, "\n".join(python), panel, _)
     return replace(figure, step=step, steps=len(comparisons), controls=controls)
+
+
+def _python(side: Side) -> str:
+    owner = "seqlab" if side.call == "extract" else f"seqlab.load({side.model!r})"
+    shown = PRINTED.get(side.call, "result.output, geometric_mean(result.probabilities)")
+    return f"result = {owner}.{side.call}(text{python_code.keywords(side.options)})\nprint({shown})"
 
 
 def _answer(side: Side, text: str, load: Load, _: Locale) -> Answer:

@@ -14,10 +14,11 @@ from core.tasks.results import Generation, NextWords, Scoring
 from core.tasks.sampling import Odds
 from core.tasks.score import score
 from demos.locales import Locale
-from demos.tabs.comparisons import compared, of_language_models
+from demos.tabs.comparisons import Comparison, Side, beam_and_greedy, compared
 from demos.tabs.next_word_form import NextWordForm
 from demos.tabs.pretrained import large_rows
 from demos.tabs.request import Request
+from demos.views import python_code
 from demos.views.figure import Figure, Panel
 from demos.views.figures.beam_tree import beam_tree
 from demos.views.figures.influence import influence
@@ -28,6 +29,7 @@ from demos.views.figures.surprise import surprise
 from demos.views.figures.tokens import tokens
 from demos.views.figures.word_map import word_map
 
+COMPARED_WORDS = 3  # of each model
 TWINS = ("-rnn", "-lstm", "-gru", "-transformer")  # how their names end
 
 
@@ -69,11 +71,7 @@ class Asked:
         return generate(self.model, self.prompt, options)
 
     def python(self, call: str, **options: object) -> str:
-        keywords = "".join(f", {name}={value!r}" for name, value in options.items())
-        return (
-            f"import seqlab\n\nmodel = seqlab.load({self.model.name!r})\n"
-            f"result = model.{call}({self.form.text!r}{keywords})\n"
-        )
+        return python_code.asking(self.model.name, call, self.form.text, options)
 
     def chances(self) -> dict[str, float] | None:
         """That each of the likeliest words is drawn, if the strategy draws."""
@@ -136,10 +134,16 @@ def _tokens(asked: Asked) -> Figure:
 
 
 def _compare(asked: Asked) -> Figure:
-    form = asked.form
-    large = partial(large_rows, asked.request, "next", form.text, form.top)
-    sides = of_language_models(asked.rivals, form.model, form.top, form.beam, asked.length, large)
-    return compared(sides, form.text, asked.load, *asked.place)
+    form, rivals, length = asked.form, asked.rivals.items(), asked.length
+    predicting = [Side(label, name, "next", {"top": COMPARED_WORDS}) for name, label in rivals]
+    writing = [Side(label, name, "generate", length) for name, label in rivals]
+    large = partial(large_rows, asked.request, "next", form.text, COMPARED_WORDS)
+    comparisons = [
+        Comparison(Phrase("Next words"), predicting, large),
+        Comparison(Phrase("Writing on"), writing),
+        beam_and_greedy(form.model, "generate", {"beam": form.beam}, **length),
+    ]
+    return compared(comparisons, form.text, asked.load, *asked.place)
 
 
 VIEWS: dict[str, tuple[Phrase, Callable[[Asked], Figure]]] = {

@@ -54,6 +54,7 @@ class RewritingForm(Form):
     begin: str = control(SummarizeOptions, "begin", "")
     verdict: Literal["", VerdictName] = ""
     picked: str = ""  # older links name a sentence and a step here, such as "0.2"
+    word: str = ""  # that the word map finds
     sentence: int = look(0, ge=0)
     layer: int = look(0, ge=0)  # of a Transformer, from 1; 0 is the last
     head: int = look(0, ge=0)  # from 1; 0 is the mean of them all

@@ -17,8 +17,12 @@ from demos.views.figure import Figure, Panel
 from demos.views.figures.alignment import Alignment
 from demos.views.figures.attention_map import attention_map
 from demos.views.figures.beam_tree import beam_tree
+from demos.views.figures.influence import influence
+from demos.views.figures.inside import Subject
+from demos.views.figures.network import network
 from demos.views.figures.ribbons import ribbons
 from demos.views.figures.tokens import tokens
+from demos.views.figures.word_map import word_map
 
 if TYPE_CHECKING:
     from demos.tabs.rewriting import RewritingForm
@@ -26,6 +30,9 @@ if TYPE_CHECKING:
 VIEWS = {
     "ribbons": Phrase("Attention"),
     "attention": Phrase("Map"),
+    "network": Phrase("Network"),
+    "influence": Phrase("Influence"),
+    "words": Phrase("Word map"),
     "tree": Phrase("Beam tree"),
     "saw": Phrase("Tokens"),
     "compare": Phrase("Compare"),
@@ -40,13 +47,12 @@ class Rewritten:
     result: Rewriting
 
     @cached_property
-    def sentences(self) -> list[int]:
-        """The passages that the network read. Others were carried over as they stood."""
-        return [place for place, passage in enumerate(self.result.passages) if passage.tokens]
+    def subject(self) -> Subject:
+        return Subject(self.model, self.result, self.form.text, self.form.sentence, self.options)
 
     @property
     def sentence(self) -> int:
-        return self.form.sentence if self.form.sentence in self.sentences else self.sentences[0]
+        return self.subject.sentence
 
     @property
     def passage(self) -> Passage:
@@ -65,7 +71,13 @@ class Rewritten:
         return min(self.form.layer or layers, layers), min(self.form.head, heads)
 
     def figure(self, panel: Panel, _: Locale) -> Figure:
-        view, passage = self.form.view, self.passage
+        form, view, passage, subject = self.form, self.form.view, self.passage, self.subject
+        if view == "network":
+            return network(subject, form.layer, form.head, panel, _)
+        if view == "influence":
+            return influence(subject, [], panel, _)
+        if view == "words":
+            return word_map(subject, form.word, panel, _)
         if view == "saw":
             python = f"{self._python()}\nwords = passage.input"
             is_whole = len(self.result.passages) == 1
@@ -107,7 +119,7 @@ class Rewritten:
     def _python(self) -> str:
         options = self.options | {"explain": True}
         asking = python_code.asking(self.model.name, self.model.spec.task, self.form.text, options)
-        return f"{asking}\npassage = result.passages[{self.sentence}]"
+        return f"{asking}passage = result.passages[{self.sentence}]"
 
 
 def _state_size(model: Model) -> int:

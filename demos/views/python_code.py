@@ -3,13 +3,14 @@
 from collections.abc import Mapping
 
 
-def call(model: str, task: str, text: str, options: Mapping[str, object]) -> str:
-    """The expression that answers. `text` is Python too: a literal, or a name."""
-    owner = "seqlab" if task == "extract" else f"seqlab.load({model!r})"
-    keywords = "".join(f", {name}={value!r}" for name, value in options.items())
-    return f"{owner}.{task}({text}{keywords})"
+def keywords(options: Mapping[str, object]) -> str:
+    """To follow a call's first argument."""
+    return "".join(f", {name}={value!r}" for name, value in options.items())
 
 
-def asking(model: str, task: str, text: str, options: Mapping[str, object]) -> str:
-    """A program's first lines, which leave `result`."""
-    return f"import seqlab\n\ntext = {text!r}\nresult = {call(model, task, 'text', options)}"
+def asking(model: str, call: str, text: str, options: Mapping[str, object]) -> str:
+    """A program's first lines, which leave `model` and `result`."""
+    return (
+        f"import seqlab\n\nmodel = seqlab.load({model!r})\n"
+        f"result = model.{call}({text!r}{keywords(options)})\n"
+    )

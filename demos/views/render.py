@@ -12,7 +12,7 @@ from core import limits
 from core.errors import Refusal
 from core.tasks.results import LINE_END
 from demos.locales import Locale
-from demos.views import drawing, neural
+from demos.views import drawing
 
 FOLDER = Path(__file__).parent
 
@@ -62,6 +62,5 @@ def _environment(locale: Locale) -> Environment:
         "percent": percent,
         "thousands": "{:,}".format,
         "json": functools.partial(json.dumps, ensure_ascii=False, separators=(",", ":")),
-        "heat": neural.heat,
     }
     return environment

@@ -7,6 +7,7 @@ from functools import cached_property
 from core.models.model import Model
 from core.tasks.inside.runs import Answer, Run
 from demos.locales import Locale
+from demos.views import python_code
 from demos.views.drawing import wrapped
 from demos.views.figure import Figure, Panel
 from demos.views.render import render
@@ -29,11 +30,7 @@ class Subject:
     @property
     def python(self) -> str:
         """The lines that get `model` and `result`."""
-        options = "".join(f", {name}={value!r}" for name, value in self.options.items())
-        return (
-            f"import seqlab\n\nmodel = seqlab.load({self.model.name!r})\n"
-            f"result = model.{self.model.spec.task}({self.text!r}{options})\n"
-        )
+        return python_code.asking(self.model.name, self.model.spec.task, self.text, self.options)
 
     @property
     def which(self) -> str:
