@@ -47,12 +47,13 @@ class Rewritten:
     result: Rewriting
 
     @cached_property
-    def subject(self) -> Subject:
-        return Subject(self.model, self.result, self.form.text, self.form.sentence, self.options)
+    def sentences(self) -> list[int]:
+        """The passages that the network read. Others were carried over as they stood."""
+        return [place for place, passage in enumerate(self.result.passages) if passage.tokens]
 
     @property
     def sentence(self) -> int:
-        return self.subject.sentence
+        return self.form.sentence if self.form.sentence in self.sentences else self.sentences[0]
 
     @property
     def passage(self) -> Passage:
@@ -71,7 +72,8 @@ class Rewritten:
         return min(self.form.layer or layers, layers), min(self.form.head, heads)
 
     def figure(self, panel: Panel, _: Locale) -> Figure:
-        form, view, passage, subject = self.form, self.form.view, self.passage, self.subject
+        form, view, passage = self.form, self.form.view, self.passage
+        subject = Subject(self.model, self.result, form.text, self.sentence, self.options)
         if view == "network":
             return network(subject, form.layer, form.head, panel, _)
         if view == "influence":
