@@ -24,7 +24,7 @@ def families(manifests: Mapping[str, Manifest]) -> dict[str, Family]:
         family: {name: manifests[name] for name in names if name in manifests}
         for family, names in FAMILIES.items()
     }
-    strangers = {}
+    strangers: Family = {}
     for name, manifest in manifests.items():
         if not any(name in names for names in FAMILIES.values()):
             homes = [family for family in found.values() if twins_of(manifest, family)]

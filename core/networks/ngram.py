@@ -47,7 +47,7 @@ class Table(NamedTuple):
             among = words[first:last]
             last = first + int(among.searchsorted(word, "right"))
             first += int(among.searchsorted(word, "left"))
-        return self._make(array[..., first:last] for array in self)
+        return type(self)(*(array[..., first:last] for array in self))
 
 
 class Order(NamedTuple):

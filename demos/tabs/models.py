@@ -27,9 +27,9 @@ class ModelsTab(Tab[ModelsForm]):
     views: ClassVar = {"twins": Phrase("Side by side"), "card": Phrase("Card")}
     family_names: ClassVar = {
         "headlines": Phrase("Headlines"),
-        "lyrics": Phrase("Verse"),
-        "translators": Phrase("Translation"),
-        "reviews": Phrase("Reviews"),
+        "lyrics": Phrase("Korean verse"),
+        "translators": Phrase("Translate"),
+        "reviews": Phrase("Review titles"),
         OTHERS: Phrase("Others"),
     }
 

@@ -23,10 +23,11 @@ class Bar:
     text: str
     interval: tuple[float, float] | None = None
     extra: float = 0  # drawn pale, after the value
+    colour: str = "neutral"
 
     @classmethod
-    def of(cls, figure: folder.Figure) -> "Bar":
-        return cls(figure.value, f"{figure.value:.1f}", figure.interval)
+    def of(cls, figure: folder.Figure, colour: str) -> "Bar":
+        return cls(figure.value, f"{figure.value:.1f}", figure.interval, colour=colour)
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,6 @@ class Column:
     title: str
     note: str
     bars: Sequence[Bar]
-    is_score: bool = True  # and not a cost
 
     @property
     def indent(self) -> float:
@@ -53,6 +53,7 @@ class Column:
 @dataclass(frozen=True)
 class Line:
     name: str
+    colour: str
     values: Sequence[float]
     intervals: Sequence[tuple[float, float] | None] = ()
 

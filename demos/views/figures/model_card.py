@@ -10,7 +10,7 @@ from demos.views.chart import ticks
 from demos.views.drawing import wrapped
 from demos.views.figure import Figure, Panel, bold, sentence
 from demos.views.figures.charts import Area, Bar, Column, Line, LineChart
-from demos.views.figures.model_parts import stacks_of
+from demos.views.figures.model_parts import colour_of, stacks_of
 from demos.views.render import render
 
 GAP = 40  # px
@@ -44,9 +44,13 @@ def model_card(name: str, manifest: Manifest, panel: Panel, _: Locale) -> Figure
         tests = Area(panel.width - 27 * unit, 0, 27 * unit, panel.height)
 
     epochs = {int(n) - 1: f"{n:g}" for n in ticks(1, len(history), 6) if n == int(n)}
-    lines = [Line(f"{label} {values[-1]:.2f}", values) for label, values in curves.items()]
+    lines = [
+        Line(f"{label} {values[-1]:.2f}", colour, values)
+        for (label, values), colour in zip(curves.items(), ("neutral", "probability"), strict=False)
+    ]
     unit_of_loss = _("surprise at a word; lower is better")
-    last_losses = [Bar(values[-1], f"{values[-1]:.2f}") for values in curves.values()]
+    last_losses = [Bar(n.values[-1], f"{n.values[-1]:.2f}", colour=n.colour) for n in lines]
+    bars = [Bar.of(figure, colour_of(manifest.model)) for figure in scores]
     rows: list[tuple[object, ...]] = [("measure", "of", "value")]
     rows += [(k, n, loss) for k, values in curves.items() for n, loss in enumerate(values, 1)]
     return Figure(
@@ -59,8 +63,7 @@ def model_card(name: str, manifest: Manifest, panel: Panel, _: Locale) -> Figure
             chart=LineChart(_("Loss by epoch"), unit_of_loss, lines, epochs, losses),
             last_losses=manifest.is_counted and Column(_("Loss"), unit_of_loss, last_losses),
             curves=list(curves),
-            scores=first
-            and Column(_(first.metric), _(plain_name(first.rows)), list(map(Bar.of, scores))),
+            scores=first and Column(_(first.metric), _(plain_name(first.rows)), bars),
             systems=[_(f.metric if f.metric in BLEU_BY_LENGTH else f.system) for f in scores],
         ),
         caption=_reading_of_the_loss(manifest, _),

@@ -28,6 +28,14 @@ def kind_of(spec: ModelSpec, _: Locale) -> str:
     return _("{cell} + attention", cell=cell)
 
 
+def colour_of(spec: ModelSpec) -> str:
+    """A language model is judged by its probabilities. Of the others, those with attention show."""
+    if not spec.has_encoder:
+        return "probability"
+    is_plain = spec.network.kind == "encoder-decoder" and spec.network.attention == "none"
+    return "neutral" if is_plain else "attention"
+
+
 def stacks_of(spec: ModelSpec, _: Locale) -> Stacks:
     network, read = spec.network, _("The words so far")
     if network.kind == "n-gram":

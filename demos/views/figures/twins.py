@@ -12,7 +12,7 @@ from core.models.glossary import plain_name
 from demos.locales import Locale
 from demos.views.figure import Figure, Panel, bold, sentence
 from demos.views.figures.charts import Area, Bar, Column, Line, LineChart
-from demos.views.figures.model_parts import kind_of
+from demos.views.figures.model_parts import colour_of, kind_of
 from demos.views.render import render
 
 # The first of each task says which rows the family is compared on.
@@ -41,6 +41,7 @@ def twins(family: Family, is_comparable: bool, panel: Panel, _: Locale) -> Figur
     measured = next((m for m in alike.values() if m.figures), None)
     rows = measured.figures[0].rows if measured else ""
     metrics = METRICS[measured.model.task] if measured else []
+    metrics = [m for m in metrics if any(own_figure(twin, rows, m) for twin in alike.values())]
     labels = _labels(family, alike, _)
     columns = [_scores(family, alike, rows, metric, _) for metric in metrics] + _costs(family, _)
     lines = list(_by_length(alike, rows, labels))
@@ -86,15 +87,16 @@ def _labels(family: Family, alike: Family, _: Locale) -> dict[str, str]:
     """A twin goes by its kind, which is what sets it apart, unless another shares that."""
     kinds = {name: kind_of(manifest.model, _) for name, manifest in alike.items()}
     telling = {n: kind for n, kind in kinds.items() if list(kinds.values()).count(kind) == 1}
-    return {name: telling.get(name, name) for name in family}
+    plain = {name: _("Textbook") if name.endswith("-classic") else name for name in family}
+    return plain | telling
 
 
 def _scores(family: Family, alike: Family, rows: str, metric: str, _: Locale) -> Column:
     def bar(name: str) -> Bar:
         if metric == "perplexity" and name not in alike:
             return Bar(None, _("another vocabulary"))
-        figure = own_figure(family[name], rows, metric)
-        return Bar.of(figure) if figure else Bar(None, _("not measured on these"))
+        figure, colour = own_figure(family[name], rows, metric), colour_of(family[name].model)
+        return Bar.of(figure, colour) if figure else Bar(None, _("not measured on these"))
 
     note = _("lower is better") if metric == "perplexity" else _("%, higher is better")
     return Column(_(metric), note, list(map(bar, family)))
@@ -111,8 +113,8 @@ def _costs(family: Family, _: Locale) -> list[Column]:
     is_taught = any(model.run.teacher_seconds for model in family.values())
     minutes = _("minutes; pale: its teacher") if is_taught else _("minutes")
     return [
-        Column(_("Parameters"), _("millions"), list(map(size, family.values())), False),
-        Column(_("Training time"), minutes, list(map(time, family.values())), False),
+        Column(_("Parameters"), _("millions"), list(map(size, family.values()))),
+        Column(_("Training time"), minutes, list(map(time, family.values()))),
     ]
 
 
@@ -120,7 +122,8 @@ def _by_length(alike: Family, rows: str, labels: dict[str, str]) -> Iterator[Lin
     for name, manifest in alike.items():
         found = [f for metric in BLEU_BY_LENGTH if (f := own_figure(manifest, rows, metric))]
         if len(found) == len(BLEU_BY_LENGTH):
-            yield Line(labels[name], [f.value for f in found], [f.interval for f in found])
+            values, intervals = [f.value for f in found], [f.interval for f in found]
+            yield Line(labels[name], colour_of(manifest.model), values, intervals)
 
 
 def _side_by_side(columns: list[Column], width: float, height: float) -> list[Area]:
