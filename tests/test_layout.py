@@ -16,7 +16,11 @@ ONLY_IN = {
     "tensorflow": ("core/engines/tensorflow_devices.py",),
     "keras": ("core/engines/keras_engine.py", "core/training/keras_learner.py"),
     "autograd": ("core/engines/autograd_engine.py", "core/training/", "core/tasks/inside/"),
-    "torch": ("core/training/teaching/pretrained.py", "core/pretrained/networks.py"),
+    "torch": (
+        "core/training/teaching/pretrained.py",
+        "core/training/tact/judge.py",
+        "core/pretrained/networks.py",
+    ),
     "typer": ("seqlab/",),
     "seqlab": ("app.py", "demos/", "seqlab/"),
     "demos": ("app.py", "demos/", "seqlab/"),

@@ -9,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.models.folder import read_manifest
+from core.models.model import Model
 from core.text.vocabulary import BASE_MARKERS, END, PAD, START, WordVocabulary
 from core.training.examples import Examples
 from core.training.teaching import teach
@@ -40,6 +41,15 @@ PRETRAINED = """
 kind = "pretrained"
 name = '{}'
 training = {{ optimizer = "adamw", batch_size = 4, stages = [{{ epochs = 60 }}] }}
+"""
+MODELS = """
+kind = "models"
+folders = ['{0}']
+stock_phrases = 0.9
+[data]
+vocabulary_of = '{0}'
+[target]
+lines_in_a_row = 2
 """
 
 
@@ -139,6 +149,24 @@ def test_a_student_learns_from_an_ensemble_and_resumes_exactly(
         )
     assert read_manifest(whole.parent).run.teacher_seconds > 0
     assert "Its teacher" in (whole.parent / "README.md").read_text()
+
+
+def test_a_student_learns_from_a_model_and_keeps_its_word_table(seqlab, taught, tmp_path):
+    old, new = tmp_path / "old", tmp_path / "new"
+    assert seqlab(*taught(ENSEMBLE), old)[0] == 0
+    command = taught(MODELS.format(old))
+    recipe = command[1].read_text().replace("epochs = 4", "epochs = 6, rare_words = 0.5")
+    command[1].write_text(recipe.replace("[training]", f"[training]\nword_table_of = '{old}'"))
+    assert seqlab(*command, new)[0] == 0
+    for line in SONG:
+        assert seqlab("generate", line.split()[0], "--model", new, "--lines", 1)[1] == line + "\n"
+    tables = [Model.load(folder).weights["embedding.embeddings"] for folder in (old, new)]
+    np.testing.assert_allclose(*tables, atol=1e-6)
+
+
+def test_a_teacher_with_other_words_is_refused(seqlab, taught, tmp_path):
+    command = taught('kind = "models"\nfolders = ["headlines-classic"]')
+    assert "has other words" in seqlab(*command, tmp_path / "mine")[2]
 
 
 def test_a_student_learns_from_a_fine_tuned_gpt2(seqlab, taught, tiny_gpt2, tmp_path):

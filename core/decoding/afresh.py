@@ -16,7 +16,7 @@ class Afresh:
         self.stepper, self.start, self.end = stepper, start, end
         self.states = [step.state]
         rows = np.arange(len(step.probabilities))
-        self.first_step = Step(step.probabilities, State((), (np.zeros_like(rows), rows)))
+        self.first_step = step._replace(state=State((), (np.zeros_like(rows), rows)))
 
     def advance(self, tokens: Ids, state: State) -> Step:
         """Read one token in each row [B, 1]."""
@@ -33,5 +33,7 @@ class Afresh:
             steps.append(self.stepper.advance(tokens[rows], before))
             new_places[rows] = np.arange(len(rows))
         self.states = [step.state for step in steps]
-        probabilities = [steps[g].probabilities[p] for g, p in zip(groups, new_places, strict=True)]
-        return Step(np.array(probabilities), State((), (groups, new_places)))
+        by_row = [(steps[group], place) for group, place in zip(groups, new_places, strict=True)]
+        probabilities = np.array([step.probabilities[place] for step, place in by_row])
+        heads = [step.heads[place] for step, place in by_row if step.heads is not None]
+        return Step(probabilities, State((), (groups, new_places)), heads=heads or None)

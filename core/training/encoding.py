@@ -4,6 +4,9 @@ import random
 from collections import Counter
 from dataclasses import dataclass, replace
 
+from core.errors import Refusal
+from core.models.library import find_folder
+from core.models.model import Model
 from core.text.subwords import SubwordVocabulary
 from core.text.tokenizer import Tokenizer, ids_of, lend_ids
 from core.text.vocabulary import BACKGROUND_MARKER, END, START, WordVocabulary
@@ -101,6 +104,11 @@ def learn_encoder(recipe: Recipe, rows: list[Row], rates: list[float]) -> RowEnc
     markers = list(MARKERS) if used & set(MARKERS) else []
     markers += used & {BACKGROUND_MARKER}
     counts = count_words(lines["target"], rates)
+    if lender := recipe.data.vocabulary_of:
+        model = Model.load(find_folder(lender), "CPU")
+        if not set(markers) <= set(model.vocabulary.markers):
+            raise Refusal(f"'{lender}' has no marker for background rows. Empty `data.style`.")
+        return RowEncoder(recipe, None, replace(model.target, spec=recipe.target), counts)
     if recipe.source is None:
         return RowEncoder(recipe, None, learn("target", counts, markers), counts)
     source_counts = count_words(lines["source"], rates)

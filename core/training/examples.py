@@ -17,6 +17,7 @@ class Examples:
     source: Ids  # [rows, S], padded on the right
     target: Ids  # [rows, T], from the start marker to the end marker
     guesses: NDArray[np.integer] | None = None  # [rows, T - 1, many], where a teacher wrote them
+    among: Ids | None = None  # a batch that scores only these words; guesses are then places here
 
     @classmethod
     def of(cls, pairs: Sequence[tuple[list[int], list[int]]]) -> Self:

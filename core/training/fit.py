@@ -13,6 +13,7 @@ from core.engines import runtime
 from core.errors import Refusal
 from core.models.folder import Epoch, replacing
 from core.models.model import blueprint_of, load_tokenizers
+from core.training.borrowing import load_alike
 from core.training.examples import Examples
 from core.training.learner import Assignment, Learner
 from core.training.loss import Loss
@@ -20,6 +21,7 @@ from core.training.recipe import Recipe
 from core.training.timetable import Timetable
 from core.verdicts.markers import has_verdicts
 
+TABLE = "embedding.embeddings"
 SHORT_RUN = 200_000  # words in all its epochs; autograd is done before Keras would be ready
 
 
@@ -43,9 +45,8 @@ class Fit:
         assignment = _assignment(recipe, work, self.valid.predictions / len(self.valid))
         self.blueprint = assignment.blueprint
         is_short = self.timetable.lines * assignment.words_per_line < SHORT_RUN
-        self.learner = _learner(
-            assignment, with_keras and not (is_short and self.spec.optimizer == "adam")
-        )
+        is_plain = self.spec.optimizer == "adam" and not assignment.fixed
+        self.learner = _learner(assignment, with_keras and not (is_short and is_plain))
 
     def __iter__(self) -> Iterator[Progress]:
         spec, learner, timetable = self.spec, self.learner, self.timetable
@@ -104,12 +105,18 @@ def _assignment(recipe: Recipe, work: Path, words_per_line: float) -> Assignment
     if spec.word_vectors:
         from core.training.word_vectors import word_vectors  # needs SciPy
 
-        first, table = Examples.load(work / "train-0.npz"), weights["embedding.embeddings"]
+        first, table = Examples.load(work / "train-0.npz"), weights[TABLE]
         table[:] = word_vectors(first.source if recipe.copies else first.target, table, spec.seed)
+    if spec.word_table_of:
+        lender = load_alike(spec.word_table_of, target)
+        if np.shape(lender.weights.get(TABLE, ())) != weights[TABLE].shape:
+            raise Refusal(f"'{spec.word_table_of}' has no embeddings of this recipe's width.")
+        weights[TABLE] = lender.weights[TABLE]
     loss = Loss(
         spec.label_smoothing, spec.verdict_weight if has_verdicts(target.vocabulary) else None
     )
-    return Assignment(blueprint, weights, loss, spec, words_per_line)
+    fixed = frozenset([TABLE] if spec.word_table_of else [])
+    return Assignment(blueprint, weights, loss, spec, words_per_line, fixed)
 
 
 def _learner(assignment: Assignment, with_keras: bool) -> Learner:
@@ -119,6 +126,8 @@ def _learner(assignment: Assignment, with_keras: bool) -> Learner:
         return KerasLearner(assignment)
     if assignment.spec.optimizer not in ("adam", "adamw"):
         raise Refusal("This recipe's optimizer needs TensorFlow. Without it, choose adam or adamw.")
+    if assignment.fixed:
+        raise Refusal("`training.word_table_of` needs TensorFlow.")
     from core.training.autograd_learner import AutogradLearner
 
     return AutogradLearner(assignment)

@@ -22,7 +22,8 @@ class KerasLearner(keras.Model):
         self.assignment, spec = assignment, assignment.spec
         self.seeds = keras.random.SeedGenerator(spec.seed)
         for name, first in assignment.first_weights.items():
-            self.add_weight(first.shape, "zeros", name=name).assign(first)
+            learns = name not in assignment.fixed
+            self.add_weight(first.shape, "zeros", trainable=learns, name=name).assign(first)
         self.built = True
         optimizer = {
             "adam": keras.optimizers.Adam,
@@ -43,7 +44,7 @@ class KerasLearner(keras.Model):
         return f"{threads} CPU core{'s' * (threads > 1)}"
 
     def call(self, batch: tuple[Array, ...], training: bool = False) -> Array:
-        variables = {variable.name: variable for variable in self.trainable_weights}
+        variables = {variable.name: variable for variable in self.weights}
         network = self.assignment.blueprint.build(
             Keras(self.seeds if training else None), variables
         )
@@ -63,7 +64,7 @@ class KerasLearner(keras.Model):
         return self._summed(self.test_on_batch, batch)
 
     def learnt(self) -> Named:
-        return {variable.name: variable.numpy() for variable in self.trainable_weights}
+        return {variable.name: variable.numpy() for variable in self.weights}
 
     def snapshot(self) -> Named:
         variables = [*self.variables, *self.optimizer.variables]

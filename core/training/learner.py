@@ -20,6 +20,7 @@ class Assignment:
     spec: TrainingSpec
     # Dividing by this, not by a batch's own words, weighs a word alike in short and long lines.
     words_per_line: float
+    fixed: frozenset[str] = frozenset()  # the weights that keep their first values
 
 
 class Learner(Protocol):

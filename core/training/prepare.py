@@ -17,6 +17,7 @@ from core.training.encoding import RowEncoder, learn_encoder
 from core.training.glossing.encoding import GlossedEncoder
 from core.training.recipe import Recipe, TrainingSpec
 from core.training.survey import length_histogram, seen_text
+from core.training.tact.kinds import is_tactless
 from core.training.timetable import RATES, TEACHER_RATES
 from core.verdicts import markers
 from core.verdicts.tones import learn_tone
@@ -43,7 +44,7 @@ def prepare(recipe: Recipe, splits: Splits, work: Path, is_one_file: bool) -> Ru
     _add_openings(train, valid, recipe.data.style)
     _mark_specific(train)
     _mark_held_out(train, valid, recipe.target.lines_in_a_row)
-    first = (recipe.teacher or recipe).training  # a student takes its teacher's vocabulary
+    first = recipe.first_training  # a student takes its teacher's vocabulary
     rates, epochs = _rates(train, first), [stage.epochs for stage in first.stages]
     drawn = rates.max(axis=0) if recipe.data.all_rows else np.average(rates, 0, weights=epochs)
     encoder: RowEncoder | GlossedEncoder
@@ -62,7 +63,7 @@ def prepare(recipe: Recipe, splits: Splits, work: Path, is_one_file: bool) -> Ru
 
     np.save(work / RATES, _rates(train, recipe.training))
     if recipe.teacher:
-        np.save(work / TEACHER_RATES, _rates(train, recipe.teacher.training))
+        np.save(work / TEACHER_RATES, _rates(train, first))
     seen = seen_text((row.target_words for row in train), encoder.target, recipe.copies)
     np.save(work / SEEN, seen.bits)
     if markers.has_verdicts(encoder.target.vocabulary):
@@ -124,6 +125,8 @@ def _usable(rows: list[Row], recipe: Recipe, dropped: Counter[str]) -> list[Row]
             return "obscenity, slurs or personal details"
         if data.abusive and is_hostile(row, data.abusive):
             return "may be hostile to a group of people"
+        if data.tactful and is_tactless(row.target_words):
+            return "violence, crime or contempt"
         # A sentence may have several translations, but a review comes once.
         key = row.source + ("" if recipe.task == "summarize" else " ".join(row.target_words))
         is_repeat = key in met

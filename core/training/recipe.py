@@ -57,6 +57,8 @@ class DataSpec(Section):
     # These sources lose each row that names a group or has a hostile word. With any named, the
     # others lose each row that does both.
     abusive: tuple[str, ...] = ()
+    tactful: bool = False  # a language model learns nothing hostile: see `core.training.tact`
+    vocabulary_of: str | None = None  # a model whose target words to take, by name or folder
 
 
 class Stage(Section):
@@ -64,6 +66,7 @@ class Stage(Section):
     # column -> value -> how often such a row comes in an epoch; a row's rates multiply
     mix: dict[MixColumn, dict[str, NonNegativeFloat]] = {}
     lessons: NonNegativeFloat = 1  # the same for the lines that a teacher wrote, if there is one
+    rare_words: float = Field(1, gt=0, le=1)  # the share of them that a batch of lessons scores
 
 
 class TrainingSpec(Section):
@@ -76,13 +79,13 @@ class TrainingSpec(Section):
     label_smoothing: Rate = 0
     verdict_weight: PositiveFloat = 1  # how many words the verdict counts for
     word_vectors: bool = False  # start the target embeddings from co-occurrence counts
+    word_table_of: str | None = None  # a model whose embeddings to take, and never change
     batch_size: PositiveInt
     patience: PositiveInt | None = None  # stop early and keep the best epoch
     seed: int = Field(0, ge=0, lt=2**31)
 
 
 class TeacherSpec(Section):
-    training: TrainingSpec  # on the student's data
     lines: PositiveInt  # how many it writes
     background: Rate = 0  # the share of them in the manner of the rows outside `data.style`
     counts: Rate = 0  # the largest share that n-gram counts get in its probabilities
@@ -91,12 +94,20 @@ class TeacherSpec(Section):
 class PretrainedSpec(TeacherSpec):
     kind: Literal["pretrained"]
     name: str  # a GPT-2 model on huggingface.co, or its folder
+    training: TrainingSpec  # on the student's data
 
 
 class EnsembleSpec(TeacherSpec):
     kind: Literal["ensemble"]
     network: LanguageModelSpec
     cells: tuple[Cell, ...] = Field(min_length=1)  # one member for each, with a seed of its own
+    training: TrainingSpec
+
+
+class ModelsSpec(TeacherSpec):
+    kind: Literal["models"]
+    folders: tuple[str, ...] = Field(min_length=1)  # trained, and with the student's vocabulary
+    stock_phrases: Rate = 0  # above 0, thin each phrase that more than this share of lines have
 
 
 class CardSpec(Section):
@@ -109,7 +120,7 @@ class CardSpec(Section):
 class Recipe(ModelSpec):
     data: DataSpec
     training: TrainingSpec
-    teacher: PretrainedSpec | EnsembleSpec | None = Field(None, discriminator="kind")
+    teacher: PretrainedSpec | EnsembleSpec | ModelsSpec | None = Field(None, discriminator="kind")
     card: CardSpec = CardSpec()
 
     @model_validator(mode="after")
@@ -125,6 +136,8 @@ class Recipe(ModelSpec):
             raise ValueError("only a language model can have a teacher")
         if network.kind == "n-gram" and self.target.lines_in_a_row > 1:
             raise ValueError("an n-gram model counts each line alone, so lines_in_a_row must be 1")
+        if has_encoder and (self.data.tactful or self.data.vocabulary_of):
+            raise ValueError("only a language model can be tactful, or take another's vocabulary")
         for side in filter(None, (self.source, self.target)):
             if side.vocabulary and side.vocabulary < side.endings + SMALLEST_VOCABULARY:
                 raise ValueError(f"a vocabulary needs {SMALLEST_VOCABULARY} ids beyond its endings")
@@ -143,6 +156,13 @@ class Recipe(ModelSpec):
         if self.has_dictionary and not (self.source and self.source.subwords):
             raise ValueError("glosses stand among subwords, so the source needs those")
         return self
+
+    @property
+    def first_training(self) -> TrainingSpec:
+        """The teacher's, if it has to learn too."""
+        if isinstance(self.teacher, PretrainedSpec | EnsembleSpec):
+            return self.teacher.training
+        return self.training
 
     @property
     def epochs(self) -> int:

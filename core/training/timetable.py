@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from core.training.examples import Examples
 from core.training.recipe import TrainingSpec
+from core.training.teaching.fewer_words import with_fewer_words
 
 OnBatch = Callable[[float, float], None]  # the share of training that is done, and the loss
 RATES, TEACHER_RATES = "rates.npy", "teacher-rates.npy"
@@ -26,6 +27,7 @@ class Timetable:
             for of_rows, stage in zip(rates, spec.stages, strict=True)
             for _ in range(stage.epochs)
         ]
+        self.stages = [stage for stage in spec.stages for _ in range(stage.epochs)]
         self.milestones = np.cumsum([0, *(rows.sum() + taught.sum() for rows, taught in self.plan)])
         self.lines = float(self.milestones[-1])  # in all the epochs
         self.milestones /= self.lines
@@ -40,7 +42,10 @@ class Timetable:
         examples = Examples.load(self.variants[epoch % len(self.variants)])
         batches = examples.batches(_draw(of_rows, rng), size, rng)
         if self.lessons and of_lessons.any():
-            batches += self.lessons.batches(_draw(of_lessons, rng), size, rng)
+            taught = self.lessons.batches(_draw(of_lessons, rng), size, rng)
+            if (share := self.stages[epoch].rare_words) < 1:
+                taught = with_fewer_words(taught, share, rng)
+            batches += taught
             batches = [batches[place] for place in rng.permutation(len(batches))]
         begun, ended = self.milestones[epoch : epoch + 2]
         shares = np.linspace(begun, ended, len(batches) + 1)[1:]

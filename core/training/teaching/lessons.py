@@ -31,8 +31,13 @@ def write_lesson(
     is_seemly: Callable[[Ids], bool],
     rng: np.random.Generator,
     lines_in_a_row: int = 1,
+    openings: Ids | None = None,
 ) -> Examples:
-    """One line for each marker, or several in a row. The student takes all for its own style."""
+    """One line for each marker, or several in a row. The student takes all for its own style.
+
+    `openings` [lines, few] are words to begin with, padded. The guesses before them stay the
+    teacher's own, so the student learns what follows those words, but not to write them.
+    """
     lines = len(markers)
     styles, rows = np.unique(markers, return_inverse=True)
     probabilities, unfinished = teacher.start(styles)[rows], np.arange(lines)
@@ -42,6 +47,9 @@ def write_lesson(
     for place in range(LONGEST):
         guesses[unfinished, place] = drawn = draw_evenly(probabilities, rng)
         words = drawn[np.arange(len(drawn)), rng.integers(GUESSES, size=len(drawn))]
+        if openings is not None and place < openings.shape[1]:
+            given = openings[unfinished, place]
+            words = np.where(given == PAD, words, given)
         target[unfinished, place + 1] = words
         going_on = (target[unfinished] == END).sum(axis=1) < lines_in_a_row
         if not going_on.any() or place == LONGEST - 1:
@@ -58,6 +66,20 @@ def draw_evenly(probabilities: Floats, rng: np.random.Generator) -> Ids:
     A word of probability 0.1 gets 6 or 7 of the 64 places, and 6.4 on average. Keeping only the
     likeliest words would teach that the rest never come.
     """
-    wheels = np.cumsum(probabilities[:, PAD + 1 :], axis=1, dtype=np.float64)
-    pointers = (np.arange(GUESSES) + rng.random((len(wheels), 1))) / GUESSES * wheels[:, -1:]
-    return np.array(list(map(np.searchsorted, wheels, pointers)), np.int32) + PAD + 1
+    places = (np.arange(GUESSES) + rng.random((len(probabilities), 1))) / GUESSES
+    wheels = (row[PAD + 1 :].cumsum() for row in probabilities)  # one at a time stays in the cache
+    stops = [
+        wheel.searchsorted(pointers * wheel[-1])
+        for wheel, pointers in zip(wheels, places.astype(probabilities.dtype), strict=True)
+    ]
+    return np.array(stops, np.int32) + PAD + 1
+
+
+def draw_from(words: NDArray[np.integer], weights: Floats, rng: np.random.Generator) -> Ids:
+    """The same for a few words in each row [B, few], whose weights must not all be zero."""
+    rows = np.arange(len(words))[:, None]
+    wheels = weights.cumsum(axis=1, dtype=np.float64)
+    pointers = (np.arange(GUESSES) + rng.random((len(words), 1))) / GUESSES
+    # Row n's wheel runs from n to n + 1, so one search serves them all.
+    stops = (rows + wheels / wheels[:, -1:]).ravel().searchsorted(rows + pointers)
+    return words.ravel()[stops].astype(np.int32)

@@ -1,6 +1,6 @@
 """GPT-2 as a teacher: given the student's words in place of its own pieces, then fine-tuned.
 
-Only this file needs PyTorch.
+It needs PyTorch.
 """
 
 from pathlib import Path

@@ -1,0 +1,1 @@
+"""Keeping what a language model learns from fit for a projector."""
