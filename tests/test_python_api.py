@@ -92,7 +92,7 @@ def test_bad_input_raises_one_exception(headlines, call, message):
 def test_results_draw_themselves_and_text_stays_text(headlines):
     title = lab.load("reviews").summarize('Good <script>tea " data-p="1')
     pictures = [r._repr_html_() for r in (headlines.next("how to"), title, lab.extract(TEA))]
-    for picture, part in zip(pictures, ['class="bar"', 'class="attention', "<svg"], strict=True):
+    for picture, part in zip(pictures, ['class="bar"', 'class="drawing', "<svg"], strict=True):
         assert part in picture and "<script>" not in picture and "<b>cake" not in picture
     assert "how to" in headlines.generate("how to")._repr_html_()
     assert lab.extract(TEA).to_frame().chosen.sum() == 1

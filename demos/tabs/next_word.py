@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from core.errors import Phrase
 from core.models.model import Model
-from core.tasks.next_word import read_prompt
+from core.tasks.next_word import continuation, read_prompt
 from core.text.pipelines import PIPELINES
 from demos.tabs.next_word_form import FAMILIES, KINDS, USUAL_KIND, NextWordForm
 from demos.tabs.next_word_views import VIEWS, Asked
@@ -47,8 +47,10 @@ class NextWordTab(Tab[NextWordForm]):
         rivals = {name: label for name, label in ladder.items() if name in self.host.manifests}
         rivals.setdefault(form.model, _("Your model") if form.model == self.own else form.model)
         asked = Asked(form, request, model, read_prompt(model, form.text), rivals, load)
+        last, words = asked.prompt.words[-1].text, asked.predicted.candidates
+        endings = [continuation(model, last, [[word.token]]) for word in words]
         return {
             "answer": next_word.written(asked.prompt, asked.written(form.settings()), form, _),
-            "bars": next_word.bars(model, asked.predicted, asked.chances(), _),
+            "bars": next_word.bars(asked.predicted, endings, asked.chances(), _),
             "figure": VIEWS[form.view][1](asked),
         }

@@ -119,11 +119,11 @@ class Form(BaseModel):
     @classmethod
     def looks(cls) -> list[str]:
         fields = cls.model_fields.items()
-        return [name for name, field in fields if field.json_schema_extra or name == "picked"]
+        return [name for name, field in fields if field.json_schema_extra]
 
     def hidden(self) -> set[str]:
         """The boxes that its other choices hide. A bad value in one must not block the answer."""
         return set()
 
     def shows(self, fold: str) -> bool:
-        return fold == self.view or fold in self.open.split()
+        return fold in self.open.split()

@@ -25,7 +25,7 @@ class Tab(ABC, Generic[TabForm]):
     title: Phrase
     template: str
     form_type: type[TabForm]
-    views: ClassVar[dict[str, Phrase]] = {}  # by their names in links; it opens on the first
+    views: ClassVar[dict[str, Phrase]]  # by their names in links; it opens on the first
     scripts: tuple[str, ...] = ()  # of its own, in views/scripts
     suffixes = ACCEPTED_SUFFIXES
 
@@ -83,7 +83,7 @@ class Tab(ABC, Generic[TabForm]):
         """As the form reads them, but always with one of this tab's views."""
         form, bad = self.form_type.read(values)
         opened = [OLD_VIEWS.get(fold, fold) for fold in form.open.split()]
-        view = next((name for name in [form.view, *opened, *self.views] if name in self.views), "")
+        view = next((name for name in [form.view, *opened, *self.views] if name in self.views))
         return form.model_copy(update={"view": view}), bad + ["view"] * (
             form.view not in ("", view)
         )

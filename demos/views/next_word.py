@@ -5,8 +5,6 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
-from core.models.model import Model
-from core.tasks.next_word import continuation
 from core.tasks.prompts import Prompt
 from core.tasks.results import LINE_END, Generation, NextWords, Token
 from demos.locales import Locale
@@ -24,16 +22,18 @@ class Piece:
     is_memorized: bool
 
 
-def bars(model: Model, predicted: NextWords, chances: dict[str, float] | None, _: Locale) -> str:
-    words, last = predicted.candidates, predicted.input[-1].text
-    listed = [*words, Token(LINE_END, predicted.end_probability)]
+def bars(
+    predicted: NextWords, endings: list[str], chances: dict[str, float] | None, _: Locale
+) -> str:
+    """`endings` are what a tap on each adds to the text. `chances` are those of a draw, if any."""
+    listed = [*predicted.candidates, Token(LINE_END, predicted.end_probability)]
     own = [word.probability for word in listed]
     drawn = own if chances is None else [chances.get(word.token, 0) for word in listed]
     return render(
         "results/bars",
         _,
         predicted=predicted,
-        endings=[continuation(model, last, [[word.token]]) for word in words],
+        endings=endings,
         own=[*own, max(0, 1 - sum(own))],
         drawn=[*drawn, max(0, 1 - sum(drawn))],
         is_drawn=chances is not None,

@@ -4,8 +4,8 @@
 import { extended, isSame, looksOf, showControls, swapExample, takeOver, valuesOf, write } from "./controls.js";
 import { Frame } from "./frame.js";
 import { Job } from "./job.js";
-import { LargeModel } from "./pretrained.js";
 import { morph } from "./morph.js";
+import { LargeModel } from "./pretrained.js";
 import { Steps } from "./undo.js";
 import { changed, copy, handed, keep, language, linkedValues, make, openTab, readFile, relinked, request, showMessage } from "./visit.js";
 
@@ -61,7 +61,7 @@ class Tab {
     if (turn !== this.turn) return;
     if (!answer?.html) return setTimeout(() => this.build(), RETRY_PAUSE);
     const form = Object.assign(make("div", ""), { innerHTML: answer.html }).querySelector("form");
-    const scripts = form.dataset.scripts?.split(" ").filter(Boolean) ?? [];
+    const scripts = form.dataset.scripts.split(" ").filter(Boolean);
     this.scripts = await Promise.all(scripts.map((name) => import(`./${name}.js`)));
     if (turn !== this.turn) return;
     if (this.form && !isNewLink) takeOver(form, this.form);
@@ -73,11 +73,12 @@ class Tab {
     }
     [this.form, this.builtLink] = [form, link];
     if (isNewLink) this.keep();
-    this.frame = form.querySelector(".panel") && new Frame(this);
+    this.frame = new Frame(this);
     for (const script of this.scripts) script.onBuild?.(this);
     this.showControls();
     this.job.resume();
     if (handed[this.name]) this.set(this.takeHanded());
+    else if (values.open?.split(" ").includes("share")) this.share();
     else this.ask();
   }
 
@@ -99,7 +100,7 @@ class Tab {
   }
 
   request(more) {
-    return request({ values: valuesOf(this.form), pretrained: this.large.exchange, ...this.frame?.size(), ...more });
+    return request({ values: valuesOf(this.form), pretrained: this.large.exchange, ...this.frame.size(), ...more });
   }
 
   share() {
@@ -132,7 +133,7 @@ class Tab {
     const { form } = this;
     const empty = Object.fromEntries([...form.querySelectorAll("[data-slot]")].map((slot) => [slot.dataset.slot, ""]));
     this.draw({ ...empty, ...slots });
-    if (refusal) showMessage(form.querySelector("[data-slot=drawing]") ?? form.querySelector("[data-slot=answer]"), refusal);
+    if (refusal) showMessage(form.querySelector("[data-slot=drawing]"), refusal);
     const spoken = form.elements.guess.value ? [] : [...form.querySelectorAll(".answer, .summary, .sentence")];
     form.querySelector("[data-spoken]").textContent = spoken.map((part) => part.textContent.slice(0, 300)).join(" ");
   }
@@ -142,7 +143,7 @@ class Tab {
       if (!(slot.dataset.slot in slots)) continue;
       morph(slot, slots[slot.dataset.slot]);
     }
-    this.frame?.onDrawn();
+    this.frame.onDrawn();
     for (const script of this.scripts) script.onDrawn?.(this);
   }
 
@@ -181,8 +182,7 @@ class Tab {
     else if (data.set) this.steer(JSON.parse(data.set), values);
     else if ("unsteer" in data) this.set({ ...this.beforeSteering, ...UNSTEERED });
     else if (data.move) this.set(this.steps.move(Number(data.move)));
-    else if (data.pick) this.look({ picked: values.picked === data.pick ? "" : data.pick });
-    else if ("uncover" in data) this.look({ guess: "" });
+    else if ("uncover" in data) this.uncover();
     else if (data.copy) copy(this.form.querySelector(data.copy), button);
     else if (data.dialog) this.form.querySelector(`dialog[data-name=${data.dialog}]`).showModal();
     else if ("close" in data) button.closest("dialog").close();
@@ -210,11 +210,11 @@ class Tab {
     this.set(changes);
   }
 
-  // Changes the view and not the answer, so only the link and the cell's sentence have to follow.
-  look(changes) {
-    write(this.form, changes);
+  // The answer is here already, so this needs no server.
+  uncover() {
+    write(this.form, { guess: "" });
     this.keep();
-    if ("picked" in changes && this.form.querySelector("[data-fold=cell][open]")) this.ask();
+    this.frame.canvas.focus({ preventScroll: true, focusVisible: false });
   }
 
   onToggle(fold) {
