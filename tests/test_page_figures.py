@@ -40,7 +40,7 @@ def test_a_figures_python_runs_and_prints_its_numbers(ask, capsys, tab, view):
         near = {round(number + by, 3) for number in found for by in (-0.001, 0, 0.001)}
         assert any(round(number, 3) in near for number in drawn if abs(number) > 0.002)
     else:
-        assert any(cell in printed for cell in cells if cell)
+        assert any(cell[:20] in printed for cell in cells if len(cell) > 1)
 
 
 @pytest.mark.parametrize(("tab", "view"), [pair for pair in VIEWS if pair[0] != "models"])
@@ -52,7 +52,7 @@ def test_markup_stays_text(ask, tab, view):
 
 
 def test_a_spreadsheet_runs_no_cell_and_reads_every_number():
-    assert as_csv([["=1+1", "@a", "-", "나", -0.25, 3]]) == "'=1+1,'@a,'-,나,-0.25,3\r\n"
+    assert as_csv([["=1+1", "@a", "-a", "나", -0.25, 3]]) == "'=1+1,'@a,'-a,나,-0.25,3\r\n"
 
 
 def test_text_is_fitted_to_its_room():

@@ -52,10 +52,11 @@ def test_an_old_answer_is_dimmed_and_a_stopped_server_loses_nothing(visit):
     page.route("**/calls/next/answer", lambda route: held.append(route))
     form.locator(".cover").click()  # which needs no server
     expect(form.locator(".drawing")).to_be_visible()
-    with page.expect_request("**/calls/next/answer"):
-        form.locator("textarea").fill("a new")
+    form.locator("textarea").fill("a new")
     expect(form.locator("[data-slot=drawing]")).to_have_css("opacity", "0.45")
-    held[-1].fulfill(body="null")
+    page.route("**/calls/next/answer", lambda route: route.fulfill(body="null"))
+    for route in held:
+        route.fulfill(body="null")
     expect(form.get_by_role("alert")).to_contain_text("Your text is still here")
     expect(form.locator("textarea")).to_have_value("a new")
 

@@ -23,7 +23,7 @@ class Link:
 def query_of(tab: str, form: Form) -> str:
     """The text and whatever differs from its default."""
     values = form.model_dump(include={"text"}) | form.model_dump(exclude_defaults=True)
-    values["open"] = "settings" if form.shows("settings") else ""
+    values["open"] = " ".join(fold for fold in form.open.split() if fold not in ("share", "file"))
     values["guess"] = int(values.pop("share_covered", False)) or ""
     kept = {
         name: value

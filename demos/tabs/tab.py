@@ -82,11 +82,10 @@ class Tab(ABC, Generic[TabForm]):
     def read(self, values: dict[str, str]) -> tuple[TabForm, list[str]]:
         """As the form reads them, but always with one of this tab's views."""
         form, bad = self.form_type.read(values)
+        is_unknown = form.view not in ("", *self.views)
         opened = [OLD_VIEWS.get(fold, fold) for fold in form.open.split()]
-        view = next((name for name in [form.view, *opened, *self.views] if name in self.views))
-        return form.model_copy(update={"view": view}), bad + ["view"] * (
-            form.view not in ("", view)
-        )
+        view = next(name for name in [form.view, *opened, *self.views] if name in self.views)
+        return form.model_copy(update={"view": view}), bad + ["view"] * is_unknown
 
     def checked(self, values: dict[str, str]) -> TabForm:
         form, bad = self.read(values)
