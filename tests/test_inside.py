@@ -9,8 +9,10 @@ from conftest import ROOT
 import seqlab as lab
 from core.engines.numpy_engine import NUMPY, softmax
 from core.models.spec import TransformerSpec
+from core.tasks.explain import Spelling
 from core.tasks.inside.influence import log_probability
 from core.tasks.inside.runs import Run
+from core.text.vocabulary import BASE_MARKERS, WordVocabulary
 
 PROMPT, SENTENCE = "how to make the perfect cup of", "현우는 어제 친구와 영화를 봤어요."
 REVIEW = "These Zorblax strings are not good."
@@ -101,6 +103,8 @@ def test_a_transformers_results_carry_each_heads_attention(models):
     heads = np.array([inside[f"decoder.{block}.self_attention.attention"] for block in (0, 1)])
     assert not np.triu(heads, 1).any()  # the causal mask
     assert writer.next(PROMPT).to_dict()["heads"] == pytest.approx(heads[:, :, -1], abs=1e-3)
+    written = writer.generate(PROMPT, words=20)
+    assert len(written.heads) == 20 and written.heads[0] == writer.next(PROMPT).heads
     long = " ".join([PROMPT] * 3)
     assert writer.inside(long).probabilities[-1] == pytest.approx(
         writer.next(long).probabilities, abs=1e-5
@@ -124,6 +128,11 @@ def test_an_ngrams_contributions_add_up_to_its_probabilities():
     for look in (model.inside, model.influence, model.neighbours):
         with pytest.raises(lab.Refusal):
             look(best.token)
+
+
+def test_an_answer_is_read_again_as_it_was_spelt():
+    spelling = Spelling(WordVocabulary([*BASE_MARKERS, "<name:0>"], ["park"]), slots={4: "Park"})
+    assert spelling.ids("Park park") == (4, 5)
 
 
 def test_a_student_can_redo_attention(models):

@@ -10,9 +10,11 @@ class DotScore:
 
     def __init__(self, xp: Namespace, weights: Weights, units: int) -> None:
         self.xp, self.query = xp, Dense(xp, weights.of("query"), units, units)
+        self.watch = weights.watch
 
     def __call__(self, states: Array, memory: Array) -> Array:
-        return self.xp.matmul(self.query(states), self.xp.swapaxes(memory, 1, 2))
+        queries = self.watch("queries", self.query(states))
+        return self.xp.matmul(queries, self.xp.swapaxes(memory, 1, 2))
 
 
 class AdditiveScore:

@@ -34,7 +34,9 @@ class Spelling:
         known |= {word.lower(): slot for slot, word in self.slots.items()} | {LINE_END: END}
         ids = []
         for word in text.split():
-            ids.append(known.get(word.lower()) or self.vocabulary.word_ids.get(word.lower(), 0))
+            own = self.vocabulary.word_ids.get(word.lower(), 0)
+            is_as_spelt = self.vocabulary.tokens[own] == word and word not in self.slots.values()
+            ids.append(own if is_as_spelt else known.get(word.lower(), own))  # park is not Park
             if not ids[-1]:
                 raise Refusal("The model cannot write '{word}'. Choose another word.", word=word)
         return tuple(ids)

@@ -41,7 +41,7 @@ def influence(run: Run, word: str | int | None = None) -> Influence:
     no_nudge = np.zeros((pieces + row + 1, width), np.float32)
     value, slope = value_and_grad(log_probability)(no_nudge, Autograd(), run, token)
     squares: Floats = (slope.astype(float) ** 2).sum(axis=1)
-    of_source = np.add.reduceat(squares[:pieces], first_pieces(run.source)) if pieces else []
+    of_source = [part.sum() for part in np.split(squares[:pieces], first_pieces(run.source))[1:]]
     opening = 1 + run.first_word  # markers are the same in every line
     return Influence(
         run.spelling.word(token),

@@ -44,11 +44,11 @@ def influence(subject: Subject, twins: Sequence[Model], panel: Panel, _: Locale)
         choices = [candidate.token for candidate in likeliest]
     step = panel.step_among(len(choices))
     asked = step if run.source else choices[step]
-    models = twins if subject.model in twins else [subject.model, *twins]
+    is_a_twin = any(twin.name == subject.model.name for twin in twins)
+    models = twins if is_a_twin else [subject.model, *twins]
 
     def of(model: Model) -> Influence:
-        own = model is subject.model
-        read = run if own else Run.of_prompt(model, read_prompt(model, subject.text).words)
+        read = run if run.source else Run.of_prompt(model, read_prompt(model, subject.text).words)
         return gradients.influence(read, asked)
 
     attempts = [(model, attempt(of, model)) for model in models]
@@ -58,7 +58,7 @@ def influence(subject: Subject, twins: Sequence[Model], panel: Panel, _: Locale)
             _("An n-gram model only counts words, so it has no gradient."), panel, _
         )
 
-    own = next((row for row in rows if row.model is subject.model), rows[0])
+    own = next((row for row in rows if row.model.name == subject.model.name), rows[0])
     heading = _("Why") if run.source else _("Next")
     left = text_width(heading, 16) + 14
     size = 18 if panel.is_narrow else 24
@@ -131,14 +131,14 @@ def _as_table(rows: list[Row], own: Row, panel: Panel, _: Locale) -> tuple[str, 
     size, foot, placed = 24, 40, columns(words, 0, NAMES_WIDTH, room, 24, 56)
     if slants:
         pitch = room / len(words)
-        size, foot = max(SMALL, min(20, int(0.6 * pitch))), 84
+        size, foot = max(SMALL, min(20, int(0.6 * pitch))), min(84, panel.height // 5)
         placed = [Column(n, word, NAMES_WIDTH + n * pitch, pitch) for n, word in enumerate(words)]
     drawn = render(
         "figures/influence/table",
         _,
         rows=list(zip(rows, shares, strict=True)),
         own=own,
-        words=[shortened(word, 112 if slants else room, size) for word in words],
+        words=[shortened(word, 1.4 * foot if slants else room, size) for word in words],
         columns=placed,
         slants=slants,
         size=size,

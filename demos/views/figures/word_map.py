@@ -18,11 +18,8 @@ LIST_WIDTH, LIST_ROW, PHONE_MAP_HEIGHT = 210, 32, 360
 DOT = 5  # its radius
 # Where a label's middle may lie from its dot, nearest first: in its own half widths and heights.
 OFFSETS = np.array(
-    [
-        (x, y * far)
-        for far in (1, 2.6, 4.2)
-        for x, y in ((0, -1), (0, 1), (1, 1 - 1 / far), (-1, 1 / far - 1), (1, -1), (-1, 1))
-    ]
+    [(0, -1), (0, 1), (1, 0), (-1, 0)]
+    + [(x, y * away) for away in (1, 2.6, 4.2) for y in (-1, 1) for x in (0, 0.8, -0.8)]
 )
 
 
@@ -55,15 +52,17 @@ def word_map(subject: Subject, word: str, panel: Panel, _: Locale) -> Figure:
     is_known = model.vocabulary.knows(asked)
     chosen = model.vocabulary.tokens[embedded.id_of(model, asked)] if is_known else own[0]
     others = [other for other in own if other != chosen][: 2 if panel.is_narrow else 4]
-    nearest, *around = embedded.neighbours(model, [chosen, *others], 6 if panel.is_narrow else 10)
+    count = 6 if panel.is_narrow else min(10, panel.height // LIST_ROW)
+    nearest, *around = embedded.neighbours(model, [chosen, *others], count)
 
     points = {chosen: Point(chosen, "chosen", 0)}
     points |= {near.word: Point(near.word, "near", 0) for near in nearest}
+    far: dict[str, Point] = {}
     for other, neighbours in zip(others, around, strict=True):
         if other not in points:
             points[other] = Point(other, "other", anchor := len(points))
-            for near in neighbours[:3]:
-                points.setdefault(near.word, Point(near.word, "far", anchor))
+            far |= {near.word: Point(near.word, "far", anchor) for near in neighbours[:3]}
+    points |= {word: point for word, point in far.items() if word not in points}  # labelled last
     flat = embedded.word_map(model, list(points))
 
     width = panel.width - (0 if panel.is_narrow else LIST_WIDTH + 16)
@@ -149,5 +148,5 @@ def placed_labels(
             continue
         middle = tried[collides.argmin()]
         middles, halves = np.vstack([middles, middle]), np.vstack([halves, half])
-        labels.append(Label(text, size, *middle.tolist(), 2 * half.item(0)))
+        labels.append(Label(text, size, middle.item(0), middle.item(1), 2 * half.item(0)))
     return labels

@@ -16,7 +16,7 @@ from demos.views.figures.network.transformer import transformer
 from demos.views.render import render
 
 USUAL = Panel(880, 430)  # on a larger panel, the whole drawing is enlarged
-LEAST_HEIGHT = 330
+LEAST_HEIGHT = 270
 
 
 def network(subject: Subject, layer: int, head: int, panel: Panel, _: Locale) -> Figure:

@@ -33,11 +33,16 @@ class AttentionStep:
     line: Line
     scores: Floats
     attention: Floats
+    query: Floats
+    keys: Floats
     values: Floats
-    formula: str  # of a score
-    is_masked: bool
+    formula: tuple[str, str, str]  # of a score: what stands before q, before k, and after it
     count: int  # of words that the lens has room for
     locale: Locale
+
+    @property
+    def is_masked(self) -> bool:
+        return not self.line.is_source
 
     @property
     def weights(self) -> Floats:
@@ -55,30 +60,24 @@ class AttentionStep:
         visible = self.weights[: self.place.column + 1] if self.is_masked else self.weights
         return sorted(np.argsort(-visible, kind="stable")[:count].tolist())
 
-    def _said(self, words: str, **more: object) -> str:
+    def _said(self, words: str) -> str:
         favourite, share = self.line.words[self.favourite], f"{self.weights.max():.0%}"
-        return sentence(
-            words, word=bold(self.place.word), other=bold(favourite), share=share, **more
-        )
+        return sentence(words, word=bold(self.place.word), other=bold(favourite), share=share)
 
     def scored(self) -> Working:
-        _, scores = self.locale, scores_by_word(self.scores, self.line)
-        words = _(
-            "After {word}, it scores each word that it can see. {other} fits best, with {score}."
-        )
-        largest = max(abs(scores[self._likeliest(self.count)]).max(), 1e-9)
+        _ = self.locale
+        first, last = self.line.first_rows[self.favourite], self.line.last_rows[self.favourite]
+        piece = first + int(self.scores[first : last + 1].argmax())
+        words = _("At {word}, a query is compared with each word's key. {other} fits best.")
+        score, other = self.scores[piece : piece + 1], self.line.words[self.favourite]
+        joins, by, closing = self.formula
         terms = [
-            Term(
-                "",
-                self.line.words[place],
-                scores[place : place + 1] / largest,
-                number=f"e = {signed_number(scores[place])}",
-                is_word=True,
-            )
-            for place in self._likeliest(self.count)
+            Term("", "e", score, number=signed_number(score[0])),
+            Term(joins, "q", self.query, number=self.place.word),
+            Term(by, "k", self.keys[piece], number=other),
         ]
-        caption = self._said(words, score=signed_number(scores[self.favourite]))
-        return Working(caption, terms, self.formula, note=_("the highest scores"))
+        note = _("the highest score") if first == last else _("of its best piece")
+        return Working(self._said(words), terms, closing=closing, note=note)
 
     def weighed(self) -> Working:
         _, scores = self.locale, scores_by_word(self.scores, self.line)

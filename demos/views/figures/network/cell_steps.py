@@ -91,7 +91,11 @@ class CellStep:
             for symbol, gate in gates.items()
         ]
         note = _("the mean of {units} units", units=len(self["hidden_state"]))
-        return Working(self.said(words), terms, "gate = σ(Wx + Uh + b)", note=note)
+        equation = f"{', '.join(gates)} = σ(Wx + Uh + b)"
+        if self.cell == "lstm":  # its candidate is made alongside the gates
+            terms.append(Term("", "g_t", self["candidate"], number=_("candidate")))
+            equation += "\ng = tanh(Wx + Uh + b)"
+        return Working(self.said(words), terms, equation, note=note)
 
     def lstm_cell_state(self) -> Working:
         _ = self.locale
@@ -103,7 +107,7 @@ class CellStep:
             Term("+", "i_t", self["input_gate"], "gate"),
             Term("⊙", "g_t", self["candidate"]),
         ]
-        return worked(self.said(words), terms, _, equation="g = tanh(Wx + Uh + b)")
+        return worked(self.said(words), terms, _)
 
     def lstm_hidden_state(self) -> Working:
         _ = self.locale

@@ -11,11 +11,11 @@ from demos.locales import Locale
 from demos.views.figure import Figure, Panel, bold, sentence
 from demos.views.figures.inside import Subject
 from demos.views.figures.network.lens import Term, Working, lens, lens_height
-from demos.views.figures.network.walk import Line, Place, Walk, columns
+from demos.views.figures.network.walk import Line, Place, Walk, columns, window
 from demos.views.render import percent, render
 
 CARDS_TOP, CARD_HEADING, ROW = 62, 58, 30
-BETWEEN_CARDS, PHONE_FOLLOWERS = 76, 2
+MOST_CARDS, BETWEEN_CARDS, PHONE_FOLLOWERS = 3, 76, 2
 
 
 def counted(subject: Subject, spec: NGramSpec, panel: Panel, _: Locale) -> Figure:
@@ -33,16 +33,18 @@ def counted(subject: Subject, spec: NGramSpec, panel: Panel, _: Locale) -> Figur
     else:
         working = _order(current, best.token, spec, _)
 
+    cards = min(MOST_CARDS, spec.order)
+    orders = [orders[n] for n in window([1] * len(orders), orders.index(current), cards)]
     if panel.is_narrow:
         followers, width, height = PHONE_FOLLOWERS, panel.width - 4.0, 36 + PHONE_FOLLOWERS * ROW
-        corners = [(2.0, CARDS_TOP + n * (height + 28)) for n in range(spec.order)]
+        corners = [(2.0, CARDS_TOP + n * (height + 28)) for n in range(cards)]
         top = corners[-1][1] + height + 10
     else:
         top = panel.height - lens_height(panel)
         height = top - CARDS_TOP - 12
         followers = (height - CARD_HEADING - 4) // ROW
-        width = (panel.width - 4 - BETWEEN_CARDS * (spec.order - 1)) / spec.order
-        corners = [(2 + n * (width + BETWEEN_CARDS), CARDS_TOP) for n in range(spec.order)]
+        width = (panel.width - 4 - BETWEEN_CARDS * (cards - 1)) / cards
+        corners = [(2 + n * (width + BETWEEN_CARDS), CARDS_TOP) for n in range(cards)]
     shown = [_commonest(order, best.token, followers, run.model.vocabulary) for order in orders]
     size = 18 if panel.is_narrow else 26
     drawing = render(
@@ -130,7 +132,7 @@ def _order(order: Counts, word: str, spec: NGramSpec, _: Locale) -> Working:
     ]
     is_plain = order.kn_counts == order.counts
     note = _("n: times seen") if is_plain else _("n: distinct words before")
-    return Working(caption, terms if order.total else [terms[0]], note=note)
+    return Working(caption, terms if order.total else [terms[0]], note=note, is_arithmetic=True)
 
 
 def _sum(orders: list[Counts], best: Token, _: Locale) -> Working:
@@ -143,4 +145,4 @@ def _sum(orders: list[Counts], best: Token, _: Locale) -> Working:
         terms.append(term("+" if terms[1:] else "=", f"p_{len(order.context) + 1}", share))
     words = _("The orders add up, with a little that all words share: {word} gets {share}.")
     caption = sentence(words, word=bold(best.token), share=percent(best.probability))
-    return Working(caption, terms, note=_("the likeliest next"))
+    return Working(caption, terms, note=_("the likeliest next"), is_arithmetic=True)

@@ -1,14 +1,14 @@
 """One step's equation, with a picture and a live number under each term."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from core.decoding.steps import Floats
 from demos.locales import Locale
-from demos.views.drawing import text_width
+from demos.views.drawing import size_to_fit, text_width
 from demos.views.figure import Panel
 from demos.views.figures.network.walk import TITLES, Walk
 from demos.views.render import render
@@ -38,13 +38,16 @@ class Working:
     closing: str = ""
     note: str = ""  # says what the numbers are
     unit: int | None = None  # the one that they are of
+    is_arithmetic: bool = False  # the operators hold between the numbers too
 
 
 def signed_number(value: float) -> str:
     return f"{value:z.2f}".replace("-", "−")
 
 
-def worked(caption: str, terms: Sequence[Term], _: Locale, **more: str) -> Working:
+def worked(
+    caption: str, terms: Sequence[Term], _: Locale, equation: str = "", closing: str = ""
+) -> Working:
     """With the numbers of one unit: of those drawn, the one in which every term counts most."""
     vectors = [term.units for term in terms if term.units is not None]
     unit = int(np.sqrt(np.abs([vector[:UNITS] for vector in vectors]).clip(max=1)).sum(0).argmax())
@@ -53,7 +56,7 @@ def worked(caption: str, terms: Sequence[Term], _: Locale, **more: str) -> Worki
         for term in terms
     ]
     note = _("unit {unit} of {units}", unit=unit + 1, units=len(vectors[0]))
-    return replace(Working(caption, numbered, note=note, unit=unit), **more)  # type: ignore[arg-type]
+    return Working(caption, numbered, equation, closing, note, unit, is_arithmetic=True)
 
 
 def shades(vector: Floats) -> list[float]:
@@ -63,7 +66,8 @@ def shades(vector: Floats) -> list[float]:
 
 
 def lens_height(panel: Panel) -> int:
-    return 150 if panel.is_narrow else 108
+    """A low panel has room for the symbols and the numbers only."""
+    return 150 if panel.is_narrow else 108 if panel.height >= 335 else 64
 
 
 def terms_that_fit(panel: Panel) -> int:
@@ -89,5 +93,8 @@ def lens(working: Working, walk: Walk, top: float, panel: Panel, _: Locale) -> s
         walk=walk,
         titles=TITLES,
         shades=shades,
+        units=UNITS,
+        has_pictures=lens_height(panel) > 100,
+        size_to_fit=size_to_fit,
         panel=panel,
     )

@@ -8,6 +8,7 @@ from core.decoding.steps import Floats
 from core.models.spec import TransformerSpec
 from core.tasks.inside.values import Inside
 from demos.locales import Locale
+from demos.views.drawing import size_to_fit
 from demos.views.figure import Figure, Panel, bold, sentence
 from demos.views.figures.inside import Subject
 from demos.views.figures.network import attention_steps
@@ -26,7 +27,7 @@ from demos.views.render import render
 
 SELF = ["embedding", "scores", "attention", "context"]
 CROSS = ["cross_scores", "cross_attention", "cross_context"]
-TABLE_TOP, LOWEST_ROW, HIGHEST_ROW = 60, 25, 46
+LOWEST_ROW, HIGHEST_ROW = 25, 46
 HEADS_SHARE = 0.28  # of the width, for the small pictures and their labels
 PHONE_ROWS, PHONE_ROW = 7, 28
 
@@ -66,10 +67,9 @@ class Head:
         return scores_by_word(self["scores"][self.looking.last_rows], self.looked_at)
 
     def step(self, place: Place, count: int, _: Locale) -> AttentionStep:
-        arrays = self["scores"][place.row], self["attention"][place.row], self["values"]
-        return AttentionStep(
-            place, self.looked_at, *arrays, "e = q · k / √d", self.is_masked, count, _
-        )
+        scores, attention, query = (self[n][place.row] for n in ("scores", "attention", "queries"))
+        arrays = scores, attention, query, self["keys"], self["values"]
+        return AttentionStep(place, self.looked_at, *arrays, ("=", "·", "/ √d"), count, _)
 
 
 def transformer(
@@ -100,15 +100,15 @@ def transformer(
     else:
         working = attending.working()
 
-    heads_width = HEADS_SHARE * panel.width
+    heads_width, table_top = int(HEADS_SHARE * panel.width), 62 if panel.is_narrow else 34
     if panel.is_narrow:
         left, room, size, least = 74, panel.width - 74, 15, 44
         height = PHONE_ROW * min(PHONE_ROWS, max(len(line.words) for line in lines))
-        top = TABLE_TOP + height + 36 + 44 * max(spec.blocks, spec.encoder_blocks)
+        top = table_top + height + 36 + 44 * max(spec.blocks, spec.encoder_blocks)
     else:
         left, room, size, least = 124, panel.width - 124 - heads_width, 24, 52
         top = panel.height - lens_height(panel)
-        height = top - TABLE_TOP - 8
+        height = top - table_top - 8
     rows = window([LOWEST_ROW] * len(here.line.words), here.column, height)
     focus = here.column if looked_at is here.line else attending.favourite
     shown = columns(looked_at.words, focus, left, room, size, least)
@@ -121,11 +121,12 @@ def transformer(
         rows=rows,
         columns=shown,
         left=left,
-        top=TABLE_TOP,
+        top=table_top,
         height=height,
         row_height=min(HIGHEST_ROW, height / len(rows)),
         heads_width=heads_width,
         size=size,
+        size_to_fit=size_to_fit,
         shows_scores=shows_scores,
         number=signed_number,
         lines=lines,

@@ -28,6 +28,7 @@ TITLES = {
     "cross_context": Phrase("Context vector"),
     "feed_forward": Phrase("Feed-forward"),
     "softmax": Phrase("Softmax"),
+    **dict.fromkeys("654", Phrase("Longer contexts")),
     "3": Phrase("Trigram counts"),
     "2": Phrase("Bigram counts"),
     "1": Phrase("Unigram counts"),
@@ -61,6 +62,10 @@ class Line:
     def of_target(cls, run: Run, stages: Sequence[str]) -> Self:
         rows = list(range(len(run.tokens)))
         return cls(list(map(label_of, run.tokens)), rows, rows, stages)
+
+    def has_more_than(self, shown: Sequence["Column"]) -> bool:
+        """Whether any word is out of view. `<start>` is none."""
+        return shown[0].place > (not self.is_source) or shown[-1].place < len(self.words) - 1
 
 
 class Place(NamedTuple):
