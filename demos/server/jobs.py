@@ -18,7 +18,7 @@ from demos.tabs.host import Desk, Download, Status, Work
 from demos.tabs.request import Json
 
 TURN_SECONDS = 0.1
-FORSAKEN_SECONDS = 5  # since anyone asked for a shared job
+FORSAKEN_SECONDS = 5  # after which a shared job that nobody asks for loses its place in line
 
 
 class Line:
@@ -37,11 +37,10 @@ class Job:
     progress: Json | None = None
     is_stopped: bool = False
     ended: float | None = None
-    last_asked: float | None = None  # only a shared job has this
+    is_shared: bool = False  # then no one visitor may stop it
+    last_asked: float = field(default_factory=time.monotonic)
 
     def run(self, work: Work) -> None:
-        if self.last_asked and time.monotonic() - self.last_asked > FORSAKEN_SECONDS:
-            return
         submit = self.line.worker.submit
         try:
             with explaining_a_crash():
@@ -68,18 +67,24 @@ class Jobs:
 
     def share(self, line: Line, work: Work, handle: str) -> Status:
         with self._sharing:
-            job = self._jobs.get(handle)
-            if job is None or (job.future.done() and not job.progress):  # dropped, or broken off
+            for other in self._unfinished(line):
+                is_forsaken = time.monotonic() - other.last_asked > FORSAKEN_SECONDS
+                if is_forsaken and other.folder.name != handle and other.future.cancel():
+                    del self._jobs[other.folder.name]
+            if handle not in self._jobs:
                 self.start(line, work, handle)
-            else:
-                job.last_asked = time.monotonic()
-        return self.status(handle)
+            self._jobs[handle].last_asked = time.monotonic()
+            try:
+                return self.status(handle)
+            except Exception:
+                self._jobs.pop(handle, None)  # so that the next to ask begins it afresh
+                raise
 
     def start(self, line: Line, work: Work, shared_handle: str = "") -> str:
         if len(self._unfinished(line)) >= line.room:
             raise too_busy()
         handle = shared_handle or secrets.token_hex(16)
-        job = Job(self._root / handle, line, last_asked=time.monotonic() if shared_handle else None)
+        job = Job(self._root / handle, line, is_shared=bool(shared_handle))
         job.future = line.threads.submit(job.run, work)
         job.future.add_done_callback(lambda _: setattr(job, "ended", time.monotonic()))
         self._jobs[handle] = job
@@ -92,7 +97,7 @@ class Jobs:
                 "Make it again.",
                 minutes=limits.KEPT_MINUTES,
             )
-        if stop and not job.last_asked and not job.future.cancel() and not job.future.done():
+        if stop and not job.is_shared and not job.future.cancel() and not job.future.done():
             job.is_stopped = True
         if job.future.cancelled():
             raise Refusal("It was stopped before it began.")
@@ -111,7 +116,7 @@ class Jobs:
     def expire(self) -> None:
         for handle, job in list(self._jobs.items()):
             if job.ended and time.monotonic() - job.ended > 60 * limits.KEPT_MINUTES:
-                del self._jobs[handle]
+                self._jobs.pop(handle, None)
                 shutil.rmtree(job.folder, ignore_errors=True)
 
     def _unfinished(self, line: Line) -> list[Job]:

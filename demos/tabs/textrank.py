@@ -111,6 +111,7 @@ class TextRankTab(TableTab[TextRankForm]):
             slots["figure"] = sentence_graph(result, picked, python, panel, _)
             shown = {"result": result, "picked": picked, "edges": edges_of(result, picked)}
             slots["detail"] = render("results/tapped_sentence", _, **shown)
+            slots["hint"] = render("results/graph_hint", _, result=result)
         for fold, number in (("text", form.text_page), ("ranks", form.ranks_page)):
             if form.shows(fold):
                 page = page_of(result, number, by_rank=fold == "ranks")

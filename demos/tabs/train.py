@@ -87,7 +87,7 @@ class TrainTab(Tab[TrainForm]):
             options, so_far = form.memory_options(), self.host.progress(form.memory_handle())
             result = MemoryExperiment.read(so_far) if so_far else MemoryExperiment.unbegun(options)
             return {"figure": memory(result, python_for(options), panel, locale)}
-        learning = self.host.progress(request.job)
+        learning = _learning(self.host.progress(request.job))
         asked = learning or form.model_dump()
         is_in_the_box = not learning or learning["fingerprint"] == _fingerprint(form.text)
         text = form.text if is_in_the_box else None
@@ -108,11 +108,17 @@ class TrainTab(Tab[TrainForm]):
 
     def watch(self, request: Request) -> Json:
         status = self.host.status(request.job, request.stop)
-        learning = status.progress or {"samples": [], "prompt": None}
-        samples = list(enumerate(learning["samples"], 1))
+        learning = _learning(status.progress)
+        samples = list(enumerate(learning.get("samples", []), 1))
         shown = [sample for sample in samples[:-1] if sample[0] in SHOWN_EPOCHS] + samples[-1:]
-        html = render("results/train_job", request.locale, tab=self, status=status, samples=shown)
-        return status.reply(html) | {"prompt": learning["prompt"], "epoch": len(samples)}
+        values = {"tab": self, "status": status, "learning": learning, "samples": shown}
+        html = render("results/train_job", request.locale, **values)
+        return status.reply(html) | {"prompt": learning.get("prompt"), "epoch": len(samples)}
+
+
+def _learning(progress: Json | None) -> Json:
+    """Empty before the first epoch, and for a job of another kind."""
+    return progress if progress and "fingerprint" in progress else {}
 
 
 def _fingerprint(text: str) -> str:

@@ -16,9 +16,9 @@ LINE_HEIGHT = 1.3  # ems
 
 
 def losses(
-    learning: dict[str, Any] | None, text: str | None, cell: str, size: str, panel: Panel, _: Locale
+    learning: dict[str, Any], text: str | None, cell: str, size: str, panel: Panel, _: Locale
 ) -> Figure:
-    """`learning` is a `Learning` as JSON. `text` is what it learns from, if that is at hand."""
+    """`learning` is a `Learning` as JSON, or empty. `text` is what it learns, if at hand."""
     learning = learning or UNBEGUN
     training = [epoch["loss"] for epoch in learning["history"]]
     held_out = [epoch["valid_loss"] for epoch in learning["history"][: learning["held_out_epochs"]]]
