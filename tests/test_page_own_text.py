@@ -6,7 +6,7 @@ from itertools import product
 
 import openpyxl
 import pytest
-from conftest import choose, read_csv, settled, unfold
+from conftest import choose, numbers, open_share, read_csv, settled, unfold
 from playwright.sync_api import expect
 
 from core.tasks.rewrite import rewrite
@@ -59,9 +59,9 @@ def test_a_song_is_learnt_by_heart_kept_private_and_downloaded(visit, seqlab, tm
     own.locator("textarea").fill("17월")
     expect(own.locator(".answer")).to_contain_text(" ".join(SONG[16:18]))
     expect(own.locator(".memorized").first).to_be_visible()
-    expect(unfold(own, "cell").locator("[data-gate=reset_gate]")).to_be_visible()
-    expect(unfold(own, "compare")).to_contain_text("my-model")
-    expect(unfold(own, "share")).to_contain_text("cannot hold your own model")
+    choose(own, "view", "compare")
+    expect(own.locator(".drawing")).to_contain_text("Your model")
+    expect(open_share(own)).to_contain_text("cannot hold your own model")
 
     stranger = settled(visit(tab="next", model="my-model"), "next")
     expect(stranger.get_by_text("Your model")).to_be_hidden()
@@ -143,7 +143,7 @@ def train(form, text):
     form.get_by_role("button", name="Start training").dblclick()  # the second tap is no Stop
 
 
-def test_typing_outlasts_the_end_of_training_and_a_new_window_shows_the_source(visit):
+def test_typing_outlasts_the_end_of_training_and_a_new_window_shows_the_source(visit, host):
     page = visit(tab="train")
     form = settled(page, "train")
     train(form, verse("cats"))
@@ -161,7 +161,20 @@ def test_typing_outlasts_the_end_of_training_and_a_new_window_shows_the_source(v
 
     again = page.context.new_page()
     again.goto(page.url)
-    expect(settled(again, "train").locator("textarea")).to_have_value(verse("cats"))
+    expect((form := settled(again, "train")).locator("textarea")).to_have_value(verse("cats"))
+
+    expect(form.locator(".sentence")).to_contain_text("Epoch")
+    exec(form.locator("[data-slot=python]").text_content(), names := {})
+    history, rows = names["learning"].history, numbers(form)[1:]
+    equal = len(history) if host == "server" else 2  # a browser rounds otherwise, and that grows
+    assert len(rows) == len(history) and rows[-1][3] == names["learning"].samples[-1]
+    for row, epoch in zip(rows[:equal], history, strict=False):
+        assert float(row[1]) == pytest.approx(epoch["loss"], rel=1e-3)
+    form.locator(".canvas").press("ArrowRight")
+    expect(form.locator(".sentence")).to_contain_text(f"{history[0]['valid_loss']:.2f} on held-out")
+
+    again.goto(f"{page.url}&view=memory&distance=2")  # a link wins over the source
+    expect(settled(again, "train").locator(".drawing")).to_contain_text("2 steps back")
 
 
 def test_a_model_that_finishes_out_of_sight_reaches_next_word(visit):
