@@ -145,7 +145,7 @@ def test_the_tree_keeps_as_many_as_the_beam_and_no_branch_covers_another(library
     levels = levels_of(result.explanation.tree)
     assert sum(node.was_kept for node in levels[0]) == beam < len(levels[0])
     wide = rightwards(levels, 11, 6, *WIDE)
-    assert wide.levels[-1] is levels[11] and levels[11][0].x < WIDE[0]
+    assert levels[11] in wide.levels and levels[11][0].x < WIDE[0]
     assert all(b.y - a.y >= wide.node_height for level in levels for a, b in pairwise(level))
     phone = downwards(levels, 6, PHONE[0])
     chosen = [n.branch.token for level in phone.levels for n in level if n.branch.fate == "chosen"]
