@@ -12,7 +12,7 @@ from core.decoding.search import RUNNERS_UP
 from core.tasks.results import Branch
 from demos.views.drawing import SMALL, text_width
 
-SIZES = (26, 24, 22, 20, 18, 16)  # px; the first at which the whole tree fits is taken
+SIZES = (26, 24, 22, 20)  # px; the first at which the whole tree fits is taken
 DROPPED_SIZE, PHONE_SIZE = 16, 17
 LONGEST = 8  # ems of a word
 PADDING, LEAST_GAP, WIDEST_GAP = 14, 28, 90  # px, round a word and between columns
@@ -66,7 +66,8 @@ def rightwards(
     """If the tree is too long, it shows the columns that lead up to the one in focus."""
     pitch = min(76, height / max(map(len, levels)))
     is_stacked, start = pitch >= TWO_LINES, root_x + LEAST_GAP
-    sizes = [size for size in SIZES if 1.1 * size <= pitch - (26 if is_stacked else 8)] or [SMALL]
+    tallest = max(SMALL, int((pitch - (24 if is_stacked else 8)) / 1.1))
+    sizes = [min(size, tallest) for size in SIZES]
 
     def widths_at(size: int) -> list[float]:
         for node in (node for level in levels for node in level):
@@ -75,7 +76,7 @@ def rightwards(
 
     room = width - start - 2
     fitting = (s for s in sizes if sum(widths_at(s)) + LEAST_GAP * (len(levels) - 1) <= room)
-    size = next(fitting, sizes[len(sizes) // 2])
+    size = next(fitting, sizes[-1])
     widths = widths_at(size)
     depths = _window(widths, focus, room)
     gaps = max(1, len(depths) - (depths.stop == len(levels)))

@@ -15,10 +15,10 @@ MEANINGS = {
     "unknown": Phrase("unknown word"),
     "dropped": Phrase("stop word, dropped"),
     "unread": Phrase("more than it reads"),
-    "positive": Phrase("votes in favour"),
-    "negative": Phrase("votes against"),
+    "positive": Phrase("most in favour"),
+    "negative": Phrase("most against"),
     "forced": Phrase("chosen by you"),
-    "memorized": Phrase("as in its training text"),
+    "memorized": Phrase("learnt by heart"),
 }
 LEGEND_LINE = 24  # px
 ICON = 19  # px, with the space after it

@@ -151,13 +151,12 @@ def _gloss(word: Word, tokens: Sequence[str], room: float) -> str:
 
 
 def _read_marks(words: Sequence[Word], verdict: Verdict | None) -> list[str]:
-    """Each word's status, or its vote. That of a pair, such as "not good", wins over a word's."""
+    """Each word's status, or the strongest vote each way. "Not good" wins over "good"."""
     marks: list[str] = [word.status for word in words]
     if verdict is None:
         return marks
-    votes = dict.fromkeys(verdict.in_favour, "positive") | dict.fromkeys(
-        verdict.against, "negative"
-    )
+    votes = dict.fromkeys(verdict.in_favour[:1], "positive")
+    votes |= dict.fromkeys(verdict.against[:1], "negative")
     texts = [word.text.lower() for word in words]
     for length in (1, 2):
         for first in range(len(words) - length + 1):
