@@ -86,10 +86,14 @@ def _answer_table(path: Path, answerer: Answerer, request: Request, desk: Desk) 
         for row, answer in run:
             outcome = results.write(row, answer)
             if run.done <= PREVIEW_ROWS:
-                preview.append({key: cell[:PREVIEW_CHARACTERS] for key, cell in outcome.items()})
+                preview.append({key: _begun(cell) for key, cell in outcome.items()})
             if time.monotonic() - told > TELL_EVERY:
                 yield progress()
                 if desk.is_stopped():
                     break
                 told = time.monotonic()
     yield progress()
+
+
+def _begun(cell: str) -> str:
+    return cell[:PREVIEW_CHARACTERS] + "…" * (len(cell) > PREVIEW_CHARACTERS)
