@@ -118,7 +118,7 @@ def test_a_title_is_unsure_when_its_verdict_is_but_not_for_being_short(library):
 
 def test_a_word_of_many_pieces_has_one_row_of_gates(library):
     model = library.load("ko-en", None)
-    words = model.source.read("원숭이도 나무에서 떨어진다")
+    words = rewrite(model, "원숭이도 나무에서 떨어진다").input
     assert len(words[0].ids) > 1
     assert {len(values) for values in first_layer(model, words).values()} == {3}
 
