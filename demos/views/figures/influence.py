@@ -16,7 +16,7 @@ from demos.locales import Locale
 from demos.views.drawing import SMALL, flow, shortened, text_width
 from demos.views.figure import Figure, Panel, bold, sentence
 from demos.views.figures.inside import Subject
-from demos.views.figures.network.walk import Column, columns, window
+from demos.views.figures.network.walk import Column, columns, widths_of
 from demos.views.render import percent, render
 
 CANDIDATES = 5  # a language model's steps are its likeliest next words
@@ -66,7 +66,9 @@ def influence(subject: Subject, twins: Sequence[Model], panel: Panel, _: Locale)
     drawing = render(
         "figures/influence/choices", _, heading=heading, tabs=tabs, step=step, size=size
     )
-    layout = _as_text if run.source else _as_list if panel.is_narrow else _as_table
+    layout = _as_list if panel.is_narrow else _as_table
+    if run.source and not _fit_upright([w.text for w in run.source] + choices[:-1], panel):
+        layout = _as_text
     bars, height = layout(rows, own, panel, _)
     return Figure(
         drawing + bars,
@@ -122,12 +124,16 @@ def _latest(rows: list[Row], most: int) -> tuple[list[str], list[list[float]]]:
     return ["…", *words[1 - most :]], [[sum(s[: 1 - most]), *s[1 - most :]] for s in shares]
 
 
+def _fit_upright(words: list[str], panel: Panel) -> bool:
+    return not panel.is_narrow and sum(widths_of(words, 24, 56)) <= panel.width - NAMES_WIDTH
+
+
 def _as_table(rows: list[Row], own: Row, panel: Panel, _: Locale) -> tuple[str, float]:
     """Words along the foot, slanting if there are many."""
     room = panel.width - NAMES_WIDTH
     words, shares = _latest(rows, room // NARROWEST_BAR)
-    widths = [max(56, text_width(word, 24) + 12) for word in words]
-    slants = len(window(widths, 0, room)) < len(words) or max(widths) > room / 3
+    slants = not _fit_upright(words, panel)
+    top = CHOICES_HEIGHT + 30 * bool(own.found.source_words)
     size, foot, placed = 24, 40, columns(words, 0, NAMES_WIDTH, room, 24, 56)
     if slants:
         pitch = room / len(words)
@@ -142,8 +148,8 @@ def _as_table(rows: list[Row], own: Row, panel: Panel, _: Locale) -> tuple[str, 
         columns=placed,
         slants=slants,
         size=size,
-        top=CHOICES_HEIGHT,
-        row_height=(panel.height - CHOICES_HEIGHT - foot) / len(rows),
+        top=top,
+        row_height=(panel.height - top - foot) / len(rows),
         largest=max(map(max, shares)) or 1,
     )
     return drawn, panel.height

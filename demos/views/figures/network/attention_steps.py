@@ -134,15 +134,20 @@ def softmax(inside: Inside, place: Place, count: int, _: Locale) -> Working:
     ]
     if "copy_gate" in inside:
         words = _(
-            "{next} gets {share}. The copy gate g lets {gate} come from attention "
+            "{next} gets {share}. The copy gate γ lets {gate} come from attention "
             "α, not from the logits z."
         )
-        gate, equation = inside["copy_gate"].item(place.row), "p = (1−g) softmax(z) + g α"
+        gate, equation = inside["copy_gate"].item(place.row), "p = (1−γ) softmax(z) + γ α"
     else:
         words = _(
             "After {word}, all {tokens:,} tokens get a logit z. Softmax gives {next} {share}."
         )
         gate, equation = 0, "p = softmax(Wh + b)"
+    if not is_writing:
+        words = _(
+            "Before it writes, it predicts two hidden markers. "
+            "The network alone gives {next} {share}."
+        )
     caption = sentence(
         words,
         word=bold(place.word),

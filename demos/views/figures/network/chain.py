@@ -153,7 +153,11 @@ def lay_out(
     if panel.is_narrow:
         height = PHONE_HEIGHTS[len(lines)]
         return [
-            (columns(line.words, at, 0, panel.width, 16, 52), Part(n * height, height), 78)
+            (
+                columns(line.words, at, 0, panel.width, 16, 52),
+                Part(n * (height + 8), height),
+                78 - 14 * line.is_source,
+            )
             for n, (line, at) in enumerate(zip(lines, focus, strict=True))
         ]
     area, room = Part(0, panel.height - lens_height(panel) - 4), panel.width - LABELS_WIDTH

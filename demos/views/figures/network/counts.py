@@ -125,7 +125,7 @@ def _order(order: Counts, word: str, spec: NGramSpec, _: Locale) -> Working:
         Term(
             "×",
             "(n − d)",
-            number=f"{max(0, order.kn_counts.get(word, 0) - spec.discount):,.1f}",
+            number=f"{max(0, order.kn_counts.get(word, 0) - spec.discount):,.7g}",
             gloss=f"{order.kn_counts.get(word, 0):,} − {spec.discount:g}",
         ),
         Term("/", "N", number=f"{order.kn_total:,}", gloss=_("total")),
