@@ -13,6 +13,7 @@ from demos.views.render import render
 
 UNBEGUN: dict[str, Any] = {"history": [], "samples": [], "epochs": 40, "held_out_epochs": 0}
 LINE_HEIGHT = 1.3  # ems
+CLEAR_RISE = 0.1  # of the held-out loss; less than this is noise, and not called overfitting
 
 
 def losses(
@@ -44,6 +45,7 @@ def losses(
         held_out_epochs=learning["held_out_epochs"],
         step=step,
         best=best,
+        overfits=bool(held_out) and held_out[-1] - held_out[best] > CLEAR_RISE,
         sample=first_lines(sample, panel.width, lines, panel.word_size),
         wrapped=wrapped,
         line_height=LINE_HEIGHT * panel.word_size,
@@ -77,14 +79,14 @@ def _caption(
         "lowest": bold(f"{held_out[best]:.2f}"),
         "best": best + 1,
     }
-    if latest > best:
+    if latest > best and held_out[latest] - held_out[best] > CLEAR_RISE:
         words = _(
             "Epoch {epoch}: the training loss is {loss}. On held-out lines it rose from {lowest} "
             "at epoch {best} to {held_out}: that is overfitting."
         )
     elif step > latest:
         words = _(
-            "Epoch {epoch}: the training loss is {loss}. On held-out lines it was down to "
+            "Epoch {epoch}: the training loss is {loss}. On held-out lines it was "
             "{held_out} when they joined the rest."
         )
     else:

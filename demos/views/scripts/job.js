@@ -107,9 +107,10 @@ export class Job {
     this.showRunning(!done);
     if (place && epoch !== undefined && this.drawn !== `${job} ${epoch}`) {
       this.drawn = `${job} ${epoch}`;
-      await this.redraw();
-      if (turn !== this.turn) return;
+      const redrawing = this.redraw();
+      if (!done) await redrawing; // or they would pile up on a slow line
     }
+    if (turn !== this.turn) return;
     if (!done) return this.watchAgain(waiting && !this.isStopping ? WHILE_WAITING : WHILE_RUNNING);
     this.isStopping = false;
     if (job !== this.recall("running")) return;
