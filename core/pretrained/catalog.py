@@ -38,7 +38,7 @@ class Question(BaseModel):
 
     task: Task
     text: str = Field(min_length=1, max_length=limits.PRETRAINED_CHARACTERS)
-    top: int = Field(3, ge=1, le=10)
+    top: int = Field(default=3, ge=1, le=10)
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,17 @@
 """GPT-2, flan-t5 and BART, with no fine-tuning. This needs the `pretrained` extra."""
 
+import threading
 from pathlib import Path
 from typing import Any
 
 import torch
+from tqdm import tqdm
 from transformers import AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
 
 from core.pretrained.catalog import Output, Question, Task
 from core.tasks.results import LINE_END, Token
+
+tqdm.set_lock(threading.RLock())  # its own is a semaphore, which an ended process would leak
 
 
 class Network:
@@ -28,6 +32,8 @@ class Network:
         if len(self.tokenizer) < self.model.config.vocab_size / 2:  # it would be an empty one
             raise ValueError(f"{source} lacks the model's tokenizer")
         self.parameters: int = self.model.num_parameters()
+        for weight in self.model.parameters():  # read from disk now, not in a timed answer
+            weight.detach().sum()
 
     def answer(self, question: Question) -> Output:
         raise NotImplementedError
@@ -80,7 +86,8 @@ class EncoderDecoder(Network):
         [written] = self.model.generate(
             torch.tensor([ids]), min_length=0, max_length=1 + self.most_written
         )
-        return Output(self.tokenizer.decode(written, skip_special_tokens=True).strip(), [], read)
+        text = str(self.tokenizer.decode(written, skip_special_tokens=True))
+        return Output(text.strip(), [], read)
 
 
 class FlanT5(EncoderDecoder):
