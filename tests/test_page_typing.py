@@ -53,7 +53,7 @@ def test_an_old_answer_is_dimmed_and_a_stopped_server_loses_nothing(visit):
     form.locator(".cover").click()  # which needs no server
     expect(form.locator(".drawing")).to_be_visible()
     form.locator("textarea").fill("a new")
-    expect(form.locator("[data-slot=drawing]")).to_have_css("opacity", "0.45")
+    expect(page.locator("#next-lab [data-slot=drawing]")).to_have_css("opacity", "0.45")
     page.route("**/calls/next/answer", lambda route: route.fulfill(body="null"))
     for route in held:
         route.fulfill(body="null")

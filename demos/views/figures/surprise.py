@@ -173,7 +173,7 @@ def _caption(label: str, scoring: Scoring, word: Scored, _: Locale) -> str:
     else:
         said = _("{model} gave {word} a chance of {share}.")
     whole = _(
-        "Its perplexity is {perplexity}: on average, as unsure as a choice among that many words."
+        "Its perplexity is {perplexity}: as unsure as a choice among that many words."
     )
     perplexity = bold(f"{scoring.perplexity:,.0f}" if scoring.perplexity >= 10 else scoring.output)
     return sentence(
