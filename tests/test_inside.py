@@ -125,6 +125,7 @@ def test_an_ngrams_contributions_add_up_to_its_probabilities():
     rest = orders[-1].weight * orders[-1].backoff / len(model.vocabulary)
     added = sum(order.contributions.get(best.token, 0) for order in orders)
     assert added + rest == pytest.approx(best.probability)
+    assert model.counts(f"{text} qzxv")[1].context[0].startswith("<unk")
     for look in (model.inside, model.influence, model.neighbours):
         with pytest.raises(lab.Refusal):
             look(best.token)

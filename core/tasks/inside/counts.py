@@ -10,7 +10,7 @@ from core.tasks.inside.runs import Run
 class Counts:
     """One order of the model. The dictionaries list the commonest follower first."""
 
-    context: list[str]
+    context: list[str]  # an unknown word is counted as its stand-in
     total: int  # how often the context came; 0 if the model keeps no counts for it
     counts: dict[str, int]  # how often each word followed it
     kn_counts: dict[str, int]  # what Kneser-Ney smoothing counts in their place
@@ -30,7 +30,7 @@ def counts(run: Run) -> list[Counts]:
         words = [model.vocabulary.tokens[word] for word in order.words[commonest].tolist()]
         found.append(
             Counts(
-                run.tokens[len(run.tokens) - len(order.context) :],
+                [model.vocabulary.tokens[word] for word in order.context],
                 order.total,
                 dict(zip(words, order.counts[commonest].tolist(), strict=True)),
                 dict(zip(words, order.kn_counts[commonest].tolist(), strict=True)),

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from core.decoding.steps import Floats
+from core.tasks.inside.runs import Run
 from core.tasks.inside.values import Inside
 from demos.locales import Locale
 from demos.views.figure import bold, sentence
@@ -26,6 +27,8 @@ def embedding(inside: Inside, place: Place, count: int, _: Locale) -> Working:
     pieces = inside.source[place.line.first_rows[place.column] : place.row + 1]
     if place.line.is_source and len(pieces) > 1:
         words = _("{word} is read in pieces, each as {units} numbers: {pieces}. This is the last.")
+    elif _has_a_stand_in(inside.run, place):
+        words = _("{word} has no row of its own, so the network gets a stand-in's {units} numbers.")
     else:
         words = _("The network gets {word} as a row of {units} numbers that it has learnt.")
     shown = " · ".join(pieces if len(pieces) < 7 else [*pieces[:4], "…", pieces[-1]])
@@ -35,6 +38,13 @@ def embedding(inside: Inside, place: Place, count: int, _: Locale) -> Working:
         for unit in range(min(count + 1, len(vector)))
     ]
     return Working(caption, terms, "x = E[word]", "…", _("a square is a number"))
+
+
+def _has_a_stand_in(run: Run, place: Place) -> bool:
+    if place.line.is_source:
+        return run.source[place.column].status == "unknown"
+    is_marker = place.row <= run.first_word
+    return not (is_marker or run.model.vocabulary.knows(place.word))
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from core.decoding.steps import Floats
 from core.tasks.inside.values import Inside
-from core.tasks.results import Token
 from demos.views.figure import Panel
 from demos.views.figures.network.cell_steps import GATES
 from demos.views.figures.network.lens import (
@@ -31,6 +30,12 @@ class Part(NamedTuple):
     @property
     def bottom(self) -> float:
         return self.top + self.height
+
+
+class Prediction(NamedTuple):
+    token: int
+    word: str
+    probability: float
 
 
 @dataclass(frozen=True)
@@ -108,17 +113,15 @@ class Chain:
         return self.parts.get("state" if is_state else stage, self.parts["output"])
 
     @cached_property
-    def predictions(self) -> dict[int, Token]:
+    def predictions(self) -> dict[int, Prediction]:
         """The likeliest word after each word in view; of a decoder, the one that it wrote."""
         run, rows = self.inside.run, slice(self.columns[0].place, self.columns[-1].place + 1)
-        table = self.inside.probabilities_of(rows, self.inside.logits_of(rows))
-        found = {}
+        table, found = self.inside.probabilities_of(rows, self.inside.logits_of(rows)), {}
         for row, probabilities in enumerate(table, rows.start):
-            if run.source:
-                token = run.written_after(row)
-                found[row] = Token(label_of(run.spelling.word(token)), probabilities.item(token))
-            else:
-                [found[row]] = run.spelling.likeliest(probabilities, 1, may_end=True)
+            likeliest = int(run.spelling.offered(probabilities, may_end=True).argmax())
+            token = run.written_after(row) if run.source else likeliest
+            word = label_of(run.spelling.word(token))
+            found[row] = Prediction(token, word, probabilities.item(token))
         return found
 
     def rows(self) -> Iterator[tuple[object, ...]]:
@@ -134,7 +137,7 @@ class Chain:
                     )
             if not self.line.is_source:
                 predicted = self.predictions[column.place]
-                yield word, "probabilities", predicted.token, predicted.probability
+                yield word, "probabilities", predicted.word, predicted.probability
 
     def python(self) -> str:
         rows = [self.line.last_rows[column.place] for column in self.columns]

@@ -62,7 +62,9 @@ def recurrent(subject: Subject, cell: str, layer: int, panel: Panel, _: Locale) 
 
     rows = [("word", "value", "of", "number"), *(row for each in chains for row in each.rows())]
     python = f"inside = model.inside(result{subject.which})\n"
-    python += "".join(each.python() for each in chains) + "print(inside.probabilities[rows])\n"
+    python += "".join(each.python() for each in chains)
+    tokens = [predicted.token for predicted in chains[-1].predictions.values()]
+    python += f"print(inside.probabilities[rows, {tokens}])\n"
     looks: dict[int, tuple[float, str]] = {}  # on each source word: its share, and what is printed
     if attending:
         scores = scores_by_word(attending.scores, lines[0])
