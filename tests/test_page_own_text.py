@@ -64,7 +64,7 @@ def test_a_song_is_learnt_by_heart_kept_private_and_downloaded(visit, seqlab, tm
     expect(open_share(own)).to_contain_text("cannot hold your own model")
 
     stranger = settled(visit(tab="next", model="my-model"), "next")
-    expect(stranger.get_by_text("Your model")).to_be_hidden()
+    expect(stranger.locator("[data-own]")).to_be_hidden()
     page.evaluate("localStorage.setItem(`seqlab:${location.pathname}done:train`, 'long gone')")
     page.goto(page.url.partition("?")[0] + "?tab=next&model=my-model")
     expect(own.get_by_role("alert")).to_contain_text("Train it again")

@@ -69,7 +69,7 @@ def _caption(
 ) -> Markup:
     if not training:
         return sentence(
-            _("Press Start training, and watch a new network learn this text by heart.")
+            _("Once training starts, a new network learns the text by heart, epoch by epoch.")
         )
     latest = min(step, len(held_out) - 1)
     values = {
