@@ -87,6 +87,7 @@ def surprise(
     )
     shown = [_boxes([w for w in row if first <= w.start < last], room, size) for row in rows]
 
+    stretch = min(1.7, room / max(box.x + box.width for boxes in shown for box in boxes))
     used = max(box.line for boxes in shown for box in boxes) + 1
     line = 56 if panel.is_narrow else min(3.2 * size, high / used)
     line = max(line, size + SMALL + 9)
@@ -106,6 +107,7 @@ def surprise(
         ),
         highest=max(scoring.perplexity for label, scoring in scorings),
         size=size,
+        stretch=stretch,
         line=line,
         block=block,
         top=HEAD,
