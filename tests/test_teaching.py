@@ -156,7 +156,7 @@ def test_a_student_learns_from_a_model_and_keeps_its_word_table(seqlab, taught, 
     assert seqlab(*taught(ENSEMBLE), old)[0] == 0
     command = taught(MODELS.format(old))
     recipe = command[1].read_text().replace("epochs = 4", "epochs = 6, rare_words = 0.5")
-    command[1].write_text(recipe.replace("[training]", f"[training]\nword_table_of = '{old}'"))
+    command[1].write_text(recipe.replace("[training]", f"[training]\nstart_from = '{old}'"))
     assert seqlab(*command, new)[0] == 0
     for line in SONG:
         assert seqlab("generate", line.split()[0], "--model", new, "--lines", 1)[1] == line + "\n"

@@ -13,7 +13,7 @@ from core.engines import runtime
 from core.errors import Refusal
 from core.models.folder import Epoch, replacing
 from core.models.model import blueprint_of, load_tokenizers
-from core.training.borrowing import load_alike
+from core.training.borrowing import TABLE, first_weights
 from core.training.examples import Examples
 from core.training.learner import Assignment, Learner
 from core.training.loss import Loss
@@ -21,7 +21,6 @@ from core.training.recipe import Recipe
 from core.training.timetable import Timetable
 from core.verdicts.markers import has_verdicts
 
-TABLE = "embedding.embeddings"
 SHORT_RUN = 200_000  # words in all its epochs; autograd is done before Keras would be ready
 
 
@@ -107,15 +106,12 @@ def _assignment(recipe: Recipe, work: Path, words_per_line: float) -> Assignment
 
         first, table = Examples.load(work / "train-0.npz"), weights[TABLE]
         table[:] = word_vectors(first.source if recipe.copies else first.target, table, spec.seed)
-    if spec.word_table_of:
-        lender = load_alike(spec.word_table_of, target)
-        if np.shape(lender.weights.get(TABLE, ())) != weights[TABLE].shape:
-            raise Refusal(f"'{spec.word_table_of}' has no embeddings of this recipe's width.")
-        weights[TABLE] = lender.weights[TABLE]
+    if spec.start_from:
+        weights |= first_weights(spec.start_from, weights, target, recipe.data.tactful)
     loss = Loss(
         spec.label_smoothing, spec.verdict_weight if has_verdicts(target.vocabulary) else None
     )
-    fixed = frozenset([TABLE] if spec.word_table_of else [])
+    fixed = frozenset([TABLE] if spec.start_from else [])
     return Assignment(blueprint, weights, loss, spec, words_per_line, fixed)
 
 
@@ -127,7 +123,7 @@ def _learner(assignment: Assignment, with_keras: bool) -> Learner:
     if assignment.spec.optimizer not in ("adam", "adamw"):
         raise Refusal("This recipe's optimizer needs TensorFlow. Without it, choose adam or adamw.")
     if assignment.fixed:
-        raise Refusal("`training.word_table_of` needs TensorFlow.")
+        raise Refusal("`training.start_from` needs TensorFlow.")
     from core.training.autograd_learner import AutogradLearner
 
     return AutogradLearner(assignment)

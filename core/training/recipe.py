@@ -79,7 +79,8 @@ class TrainingSpec(Section):
     label_smoothing: Rate = 0
     verdict_weight: PositiveFloat = 1  # how many words the verdict counts for
     word_vectors: bool = False  # start the target embeddings from co-occurrence counts
-    word_table_of: str | None = None  # a model whose embeddings to take, and never change
+    # A model that lends each weight of the same name and shape. Its embeddings are never changed.
+    start_from: str | None = None
     batch_size: PositiveInt
     patience: PositiveInt | None = None  # stop early and keep the best epoch
     seed: int = Field(0, ge=0, lt=2**31)

@@ -10,7 +10,7 @@ from core.training.examples import Examples
 from core.training.tact.kinds import Kind, Kinds, unwanted_after
 
 SWAPPED = 0.7  # the share of subjects and groups that give way to another
-UNWANTED = 0.004  # the weight of such a guess. At zero, its logit would sink without end.
+UNWANTED = 0.001  # the weight of such a guess. At zero, its logit would sink without end.
 
 
 def swap_groups(lesson: Examples, kinds: Kinds, rng: np.random.Generator) -> Examples:
