@@ -67,7 +67,7 @@ class Asked:
         return self.form.model_dump(include={"words", "lines"} if is_headline else {"words"})
 
     def written(self, settings: dict[str, Any]) -> Generation:
-        options = GenerateOptions(**settings | self.length, explain=True)
+        options = GenerateOptions(**{**settings, **self.length}, explain=True)
         return generate(self.model, self.prompt, options)
 
     def python(self, call: str, **options: object) -> str:
