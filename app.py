@@ -9,6 +9,7 @@ import os
 import signal
 import sys
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -72,11 +73,14 @@ def serve(
     password: str | None = None,
     no_train: bool = False,
     pretrained: Path | bool = False,
+    lessons: Sequence[Path] = (),
 ) -> None:
     no_train |= os.environ.get("SEQLAB_NO_TRAIN", "").strip().lower() not in OFF
     site = Site(models, with_training=not no_train, pretrained=pretrained)
     try:
         on_ending(lambda *_: sys.exit())  # a proper exit, at which Gradio closes its tunnel
+        for lesson in lessons:
+            site.page.course.add(lesson)
         site.warm_up()  # while Gradio is imported
         launch(
             site, host, port, share, (password or os.environ.get("SEQLAB_PASSWORD", "")).encode()

@@ -24,6 +24,10 @@ command = typer.Typer(
 )
 
 ExtraModels = Annotated[Path | None, Option("--models", help="A folder with more models.")]
+OwnLessons = Annotated[
+    list[Path] | None,
+    Option("--lesson", exists=True, dir_okay=False, help="A lesson file of your own."),
+]
 DATA_HELP = "One file, or a folder with the recipe's files."
 
 
@@ -44,6 +48,7 @@ def serve(
         Path | None,
         Option(exists=True, file_okay=False, resolve_path=True, help="The same, from a folder."),
     ] = None,
+    lessons: OwnLessons = None,
 ) -> None:
     """Serve the page and the HTTP API."""
     import app
@@ -51,7 +56,8 @@ def serve(
 
     if pretrained or pretrained_from:
         check_setup(pretrained_from)
-    app.serve(host, port, share, models, password, no_train, pretrained_from or pretrained)
+    large = pretrained_from or pretrained
+    app.serve(host, port, share, models, password, no_train, large, lessons or ())
 
 
 for name, (asked, task) in options.CALLS.items():
@@ -142,6 +148,7 @@ def check(
 def export(
     folder: Annotated[Path, Argument(help="A new folder, or an earlier export.")],
     models: ExtraModels = None,
+    lessons: OwnLessons = None,
 ) -> None:
     """Write a static site that runs SeqLab in the visitor's browser."""
     try:
@@ -149,7 +156,7 @@ def export(
     except ModuleNotFoundError as error:
         raise Refusal("Exporting needs an extra. In a clone: pip install '.[export]'") from error
 
-    write_site(folder, models, tell=partial(print, file=sys.stderr))
+    write_site(folder, models, tell=partial(print, file=sys.stderr), lessons=lessons or ())
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

@@ -24,6 +24,7 @@ from seqlab import Model
 from seqlab import command as cli
 
 ROOT = Path(__file__).parent.parent
+OWN_LESSON = ROOT / "tests" / "own-lesson.toml"
 HOSTS = ("server", "static")
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
@@ -84,7 +85,7 @@ def serving(*arguments):
 
 @pytest.fixture(scope="session")
 def server():
-    with serving() as (address, _):
+    with serving("--lesson", OWN_LESSON) as (address, _):
         yield address
 
 
@@ -99,7 +100,7 @@ def exported(tmp_path_factory):
     from demos.browser.runtime import Unreachable
 
     try:
-        export(folder := tmp_path_factory.mktemp("site"))
+        export(folder := tmp_path_factory.mktemp("site"), lessons=[OWN_LESSON])
     except Unreachable as refusal:
         lacking(str(refusal))
     return folder

@@ -7,9 +7,9 @@ can ever mix two exports, and what did not change is not downloaded again.
 import json
 import shutil
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -18,7 +18,10 @@ from core.models.folder import MANIFEST, read_manifest
 from core.models.library import SHIPPED, Library
 from core.models.upgrade import upgrade
 from demos.browser import notices, runtime
+from demos.browser.bridge import Browser
+from demos.browser.host import BrowserHost
 from demos.browser.packs import files_in, fingerprint, write_pack
+from demos.course.lesson import LESSONS
 from demos.locales import Locale
 from demos.views.render import FOLDER as VIEWS
 
@@ -31,18 +34,23 @@ Json = dict[str, Any]
 
 
 def export(
-    folder: Path, models: Path | None = None, tell: Callable[[str], None] = lambda _: None
+    folder: Path,
+    models: Path | None = None,
+    tell: Callable[[str], None] = lambda _: None,
+    lessons: Sequence[Path] = (),
 ) -> None:
     """`models` is a model folder, or a folder of them, to offer beside the shipped ones."""
     earlier = _earlier_export(folder)
     library = Library(models)
     for model in library.folders.values():
         read_manifest(model)  # a damaged one is refused before the long work
-    python = runtime.fetch(tell)
     with tempfile.TemporaryDirectory() as scratch:
-        draft = Path(scratch, "site")
+        course = BrowserHost(cast(Browser, None), Path(scratch, "jobs"), models).page.course
+        for lesson in lessons:
+            course.add(lesson)  # and so is a lesson with a mistake
+        python, draft = runtime.fetch(tell), Path(scratch, "site")
         (draft / "packs").mkdir(parents=True)
-        about = _write_python(draft, Path(scratch, "seqlab"), library, python)
+        about = _write_python(draft, Path(scratch, "seqlab"), library, lessons, python)
         _write_page(draft, about, python)
         _put_in_place(draft, folder, earlier)
     megabytes = sum(path.stat().st_size for path in _earlier_export(folder)) / 1e6
@@ -65,11 +73,15 @@ def _earlier_export(folder: Path) -> list[Path]:
     return []
 
 
-def _write_python(draft: Path, tree: Path, library: Library, python: runtime.Runtime) -> Json:
+def _write_python(
+    draft: Path, tree: Path, library: Library, lessons: Sequence[Path], python: runtime.Runtime
+) -> Json:
     """Packs all that Python needs. `tree` is laid out as the worker will have it."""
     for package in ("core", "demos"):
         ignore = shutil.ignore_patterns(*NOT_FOR_PYTHON)
         shutil.copytree(ROOT / package, tree / package, ignore=ignore)
+    for lesson in lessons:
+        shutil.copyfile(lesson, tree / LESSONS.relative_to(ROOT) / f"{lesson.stem}.toml")
     python.compile(tree, keep_docstrings=True)
     code, models = files_in(tree), {}
     for name, folder in library.folders.items():

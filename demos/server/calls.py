@@ -11,7 +11,8 @@ from demos.locales import Locale
 from demos.server import costs, inside
 from demos.server.site import Site
 
-JOB_CALLS = ("start", "watch", "experiment")
+# The serving process alone has the jobs, and a lecturer's own lessons.
+KEPT_HERE = ("start", "watch", "experiment", "lesson")
 
 
 async def answer(site: Site, request: Request) -> Response:
@@ -31,7 +32,7 @@ async def answer(site: Site, request: Request) -> Response:
         return JSONResponse(await site.large.respond(sent, partial(hang_up, request)))
     if site.large and isinstance(sent, dict):
         sent.setdefault("pretrained", {})  # which tells the tabs that there are large models
-    if call in JOB_CALLS:
+    if call in KEPT_HERE:
         return JSONResponse(await asyncio.to_thread(site.page.respond, part, call, sent))
     if (part, call) == ("train", "controls"):
         site.expect_training()

@@ -35,9 +35,13 @@ def query_of(tab: str, form: Form) -> str:
 
 
 def link_to(tab: str, form: Form, own_address: str, public_address: str | None) -> Link:
+    return link_with(query_of(tab, form), own_address, public_address)
+
+
+def link_with(query: str, own_address: str, public_address: str | None) -> Link:
     """A lecturer on localhost hands out the address that the server has on the network."""
     address = (public_address or own_address) if is_local(own_address) else own_address
-    url, code = urljoin(address, urlsplit(address).path or "/") + query_of(tab, form), None
+    url, code = urljoin(address, urlsplit(address).path or "/") + query, None
     if not is_local(address):
         with contextlib.suppress(segno.DataOverflowError):
             # Choosing the best of the eight masks would take eight times as long.

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from core.errors import Refusal
+from demos.course.course import Course
 from demos.tabs.host import Host
 from demos.tabs.models import ModelsTab
 from demos.tabs.next_word import NextWordTab
@@ -31,7 +32,8 @@ class Page:
         self.calls: dict[str, dict[str, Callable[[Request], Json]]] = {
             name: {call.__name__: call for call in tab.calls()} for name, tab in self.tabs.items()
         }
-        self.calls["masthead"] = {"heading": self.heading}
+        self.course = Course(host, self.tabs)
+        self.calls["masthead"] = {"heading": self.heading, "lesson": self.course.lesson}
         if with_training:
             self.calls["masthead"]["watch"] = self.calls["train"]["watch"]
 

@@ -1,4 +1,5 @@
-// The heading, Share, the language switch and the names of the tabs.
+// The heading, Course, Share, the language switch and the names of the tabs.
+import { Course } from "./course.js";
 import { Job } from "./job.js";
 import { FONT } from "./save.js";
 import { changed, keep, language, linkedTab, openTab, request, switchLanguage } from "./visit.js";
@@ -42,6 +43,7 @@ export async function mount(element, server) {
     keep({ tab });
     showTab(tab);
   }, true);
+  new Course(element, server);
   show(await first);
   // A model that is in training must reach Next word, even if the Train tab is never opened.
   if (document.getElementById("train-button")) new Job({ name: "train", server });

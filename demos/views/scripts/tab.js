@@ -80,6 +80,7 @@ class Tab {
     if (handed[this.name]) this.set(this.takeHanded());
     else if (values.open?.split(" ").includes("share")) this.share();
     else this.ask();
+    dispatchEvent(new Event("seqlab-form")); // a lesson may be waiting to uncover it
   }
 
   takeHanded() {

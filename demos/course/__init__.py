@@ -1,0 +1,1 @@
+"""The lessons, and the bar that leads a class through them. docs/course.md has the format."""
