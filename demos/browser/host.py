@@ -140,7 +140,7 @@ class BrowserHost:
             await self._work(job, work, Desk(self.jobs_folder / "shared", self.library, bool))
             job.status = replace(job.status, state="done")
         except Exception as error:
-            job.refusal = _told(error)
+            job.status, job.refusal = replace(job.status, progress=None), _told(error)
 
     async def _keep(self, handle: str, kind: str, name: str, content: bytes) -> None:
         """Stores the job's folder, with one more file in it."""

@@ -5,6 +5,7 @@ const WHILE_RUNNING = 350, WHILE_WAITING = 1500; // milliseconds; the first also
 let next, turn = 0;
 
 export function onDrawn(tab) {
+  tab.form.querySelector("[data-experiment]").replaceChildren();
   follow(tab, WHILE_RUNNING);
 }
 
@@ -12,15 +13,18 @@ function follow(tab, pause) {
   clearTimeout(next);
   turn += 1;
   if (tab.form.querySelector("[data-unfinished]")) next = setTimeout(() => look(tab, turn), pause);
-  else tab.form.querySelector("[data-experiment]").replaceChildren();
 }
 
 async function look(tab, ownTurn) {
+  if (tab.form.querySelector("[data-unfinished] polyline")) { // it is under way
+    follow(tab, WHILE_WAITING); // unless a new drawing comes sooner
+    return tab.job.redraw();
+  }
   const reply = await tab.server.experiment(tab.request()) ?? { refusal: tab.form.dataset.offline };
   if (ownTurn !== turn) return;
   const place = tab.form.querySelector("[data-experiment]");
   if (reply.refusal) showMessage(place, reply.refusal);
   else place.innerHTML = reply.html;
-  follow(tab, WHILE_WAITING); // unless a new drawing comes sooner
+  follow(tab, WHILE_WAITING);
   if (!reply.refusal && !reply.waiting) tab.job.redraw();
 }
