@@ -56,7 +56,7 @@ def test_the_sentence_claims_no_more_than_the_intervals_allow(values, expected):
         name: scoring(name, {"top-3 accuracy": value, "perplexity": 100 - 10 * place})
         for place, (name, value) in enumerate(zip(FAMILIES["lyrics"], values, strict=False))
     }
-    said = twins(family, True, Panel(), Locale("en")).caption.striptags()
+    said = twins(family, largest_twins(family), Panel(), Locale("en")).caption.striptags()
     lowest = "In perplexity, GRU (80.0) is clearly ahead of LSTM and Counts."
     assert said == f"In top-3 accuracy, {expected} {lowest}"
 
@@ -66,7 +66,7 @@ def test_a_perplexity_over_another_vocabulary_is_not_compared():
         name: scoring(name, {"top-3 accuracy": 20, "perplexity": 77 if "classic" in name else 200})
         for name in FAMILIES["lyrics"]
     }
-    figure = twins(family, True, Panel(), Locale("en"))
+    figure = twins(family, largest_twins(family), Panel(), Locale("en"))
     assert "another vocabulary" in figure.drawing
     assert "77.0<" not in figure.drawing + figure.caption
     assert not [row for row in figure.rows if row[:2] == ("lyrics-classic", "perplexity")]
@@ -81,7 +81,7 @@ def test_bleu_is_measured_and_drawn_for_each_length_of_input():
     short, middling, long = (f.value for f in figures if f.metric in BLEU_BY_LENGTH)
     assert short == 100 > middling > long == 0
     family = {"ko-en": MANIFESTS["ko-en"].model_copy(update={"figures": figures})}
-    assert twins(family, True, Panel(), Locale("en")).drawing.count("<circle") == 3
+    assert twins(family, largest_twins(family), Panel(), Locale("en")).drawing.count("<circle") == 3
     assert len(list(translation_figures(outputs[:9], rows[:9]))) == 2  # too few for a band
 
 
@@ -110,7 +110,7 @@ def test_a_visitor_goes_from_a_family_to_a_card(visit):
             assert ["lyrics-ngram", "perplexity", *measured] in shown
     row.press("Enter")
     expect(page.locator(".about-models")).to_contain_text(f"{card.parameters:,} n-grams")
-    page.get_by_role("button", name="gru", exact=True).click()
+    page.get_by_role("button", name="GRU", exact=True).click()
     expect(page.locator("#models-lab .drawing")).to_contain_text("GRU 256")
 
 

@@ -19,6 +19,7 @@ from core.networks.ngram import NGram
 from core.text.vocabulary import END, START
 from core.training.baselines import ngram_guesser
 from core.training.counting import count_tables
+from core.training.tact.kinds import Kind, ids_of_kind
 
 WORDS = 9
 A, B, C, D = range(4, 8)
@@ -104,3 +105,9 @@ def test_counts_that_do_not_fit_their_vocabulary_are_refused(tmp_path):
     words.write_bytes(words.read_bytes().replace(b'"<unk>", ', b""))
     with pytest.raises(Refusal, match="damaged"):
         Model.load(folder)
+
+
+def test_the_shipped_headline_counts_hold_no_unkind_word(library):
+    model = library.load("headlines-ngram", "next")
+    [unigrams] = model.ngram.orders([])
+    assert not set(unigrams.words) & set(ids_of_kind(Kind.HOSTILE | Kind.UNKIND, model.vocabulary))

@@ -23,12 +23,12 @@ def loss_curves(history: Sequence[Epoch], held_out_epochs: int) -> dict[Phrase, 
     return {name: losses for name, losses in curves.items() if losses}
 
 
-def loss_plot(history: Sequence[Epoch], held_out_epochs: int, say: Say = str) -> str:
+def loss_plot(history: Sequence[Epoch], held_out_epochs: int) -> str:
     curves = loss_curves(history, held_out_epochs)
     every = [loss for losses in curves.values() for loss in losses]
     # From zero, a fall from 4.9 to 4.7 would look flat.
     low, high = math.floor(10 * min(every)) / 10, math.floor(10 * max(every) + 1) / 10
-    parts = [_axes((f"{low:g}", f"{high:g}"), ("1", str(len(history))), say(Phrase("epoch")))]
+    parts = [_axes((f"{low:g}", f"{high:g}"), ("1", str(len(history))), "epoch")]
     for place, (name, losses) in enumerate(curves.items()):
         points = " ".join(
             f"{_x(epoch / max(len(history) - 1, 1))},{_y((loss - low) / (high - low))}"
@@ -39,9 +39,9 @@ def loss_plot(history: Sequence[Epoch], held_out_epochs: int, say: Say = str) ->
         parts += [
             f'<polyline points="{points}" {line} stroke-linejoin="round"/>',
             f'<path d="M{LEFT} {10 + 20 * place}h16" {line}/>',
-            _text(LEFT + 22, 15 + 20 * place, f"{say(name)} {losses[-1]:.2f}", "start"),
+            _text(LEFT + 22, 15 + 20 * place, f"{name} {losses[-1]:.2f}", "start"),
         ]
-    return _svg(say(Phrase("Loss by epoch")), parts)
+    return _svg("Loss by epoch", parts)
 
 
 def length_plot(lengths: Mapping[str, Histogram], say: Say = str) -> str:

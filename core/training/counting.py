@@ -19,6 +19,7 @@ from core.text.vocabulary import PAD, WordVocabulary
 from core.training.examples import Examples
 from core.training.recipe import Recipe
 from core.training.survey import seen_text
+from core.training.tact.kinds import Kind, ids_of_kind
 from core.training.timetable import RATES
 
 Word = TypeVar("Word", bound=Hashable)
@@ -69,14 +70,18 @@ def _columns(counts: Counter[Tokens], kept: list[Tokens]) -> list[np.ndarray]:
 def count_rows(recipe: Recipe, spec: NGramSpec, work: Path) -> Counted:
     """Count the rows that the recipe's last stage would draw, but none of them twice."""
     started, (_, target) = time.process_time(), load_tokenizers(work, recipe)
-    rates, rng = np.load(work / RATES)[-1], np.random.default_rng(recipe.training.seed)
-    drawn = rng.random(len(rates)) < rates / min(1, rates.max())
-    lines = _lines(rng.permutation(Examples.load(work / "train-0.npz").target[drawn]))
-    arrays = count_tables(lines, spec, len(target.vocabulary))
-    seconds = round(time.process_time() - started, 1)
-
     vocabulary = target.vocabulary
     assert isinstance(vocabulary, WordVocabulary)
+    rates, rng = np.load(work / RATES)[-1], np.random.default_rng(recipe.training.seed)
+    table = Examples.load(work / "train-0.npz").target  # [rows, T]
+    drawn = rng.random(len(rates)) < rates / min(1, rates.max())
+    if recipe.data.tactful:
+        # A network can keep an unkind word for storms and plans. Counts forget their subject.
+        drawn &= ~np.isin(table, ids_of_kind(Kind.UNKIND, vocabulary)).any(axis=1)
+    lines = _lines(rng.permutation(table[drawn]))
+    arrays = count_tables(lines, spec, len(vocabulary))
+    seconds = round(time.process_time() - started, 1)
+
     spelt = ([vocabulary.tokens[token] for token in line[1:-1]] for line in lines)
     np.save(work / SEEN, seen_text(spelt, target, copies=False).bits)  # of the counted lines only
     model = NGram(arrays, spec, len(vocabulary))

@@ -11,6 +11,7 @@ from core.models.library import DEFAULTS, SHIPPED
 from demos.tabs.request import Form, Request, look
 from demos.tabs.tab import Slots, Tab
 from demos.views.figures.model_card import model_card
+from demos.views.figures.model_parts import labels_of
 from demos.views.figures.twins import twins
 from demos.views.render import render
 
@@ -50,10 +51,10 @@ class ModelsTab(Tab[ModelsForm]):
 
     def slots(self, form: ModelsForm, request: Request) -> Slots:
         family, panel, _ = self.families[form.family], request.panel(form), request.locale
+        alike = {} if form.family == OTHERS else largest_twins(family)
         if form.view == "twins":
-            is_comparable = form.family != OTHERS
-            about = render("results/twins", _, twins=is_comparable and largest_twins(family))
-            return {"figure": twins(family, is_comparable, panel, _), "about": about}
+            about = render("results/twins", _, twins=alike)
+            return {"figure": twins(family, alike, panel, _), "about": about}
         name = next(n for n in [form.model, *DEFAULTS.values(), *family] if n in family)
         manifest = family[name]
         card = manifest.recipe["card"] | {"description": manifest.model.description}
@@ -62,7 +63,9 @@ class ModelsTab(Tab[ModelsForm]):
         lengths = plots.length_plot(manifest.run.lengths, _)
         return {
             "figure": model_card(name, manifest, panel, _),
-            "members": render("results/members", _, family=form.family, names=family, chosen=name),
+            "members": render(
+                "results/members", _, labels=labels_of(family, alike, _), chosen=name
+            ),
             "about": render("results/model", _, **values),
             "card": render(
                 "results/card",

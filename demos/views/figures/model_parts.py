@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from core.models.families import Family
 from core.models.spec import EncoderDecoderSpec, ModelSpec, NetworkSpec, TransformerSpec
 from demos.locales import Locale
 
@@ -12,6 +13,14 @@ class Part(NamedTuple):
 
 
 Stacks = dict[str, list[Part]]  # under their headings, each from its input down
+
+
+def labels_of(family: Family, alike: Family, _: Locale) -> dict[str, str]:
+    """A twin goes by its kind, which is what sets it apart, unless another shares that."""
+    kinds = {name: kind_of(manifest.model, _) for name, manifest in alike.items()}
+    telling = {n: kind for n, kind in kinds.items() if list(kinds.values()).count(kind) == 1}
+    plain = {name: _("Textbook") if name.endswith("-classic") else name for name in family}
+    return plain | telling
 
 
 def kind_of(spec: ModelSpec, _: Locale) -> str:
@@ -37,19 +46,23 @@ def colour_of(spec: ModelSpec) -> str:
 
 
 def stacks_of(spec: ModelSpec, _: Locale) -> Stacks:
-    network, read = spec.network, _("The words so far")
+    def alone(*parts: Part) -> Stacks:
+        read, written = Part(_("The words so far"), "paper"), Part(_("The next word"), "paper")
+        return {_("Layers"): [read, *parts, written]}
+
+    network = spec.network
     if network.kind == "n-gram":
         counts = [_("Counts of {n}-grams", n=n) for n in range(network.order, 0, -1)]
-        return {read: [*map(Part, counts), Part(_("Their weighted sum"), "probability")]}
+        return alone(*map(Part, counts), Part(_("Their weighted sum"), "probability"))
     embedding = Part(f"{_('Embedding')} {network.embedding}")
     if network.kind == "language-model":
         layers = [Part(f"{network.cell.upper()} {units}") for units in network.layers]
-        return {read: [embedding, *layers, *_scorer(network, _)]}
+        return alone(embedding, *layers, *_scorer(network, _))
     halves = _transformer(network, _) if network.kind == "transformer" else _recurrent(network, _)
     encoder, decoder = [embedding, *halves[0]], [embedding, *halves[1], *_scorer(network, _)]
     if network.pointer:
         decoder.append(Part(_("Or copy a word"), "attention"))
-    return {_("Encoder"): encoder, _("Decoder"): decoder} if spec.has_encoder else {read: decoder}
+    return {_("Encoder"): encoder, _("Decoder"): decoder} if spec.has_encoder else alone(*decoder)
 
 
 def _recurrent(network: EncoderDecoderSpec, _: Locale) -> tuple[list[Part], list[Part]]:

@@ -6,13 +6,13 @@ from itertools import accumulate
 from markupsafe import Markup
 
 from core.models import folder
-from core.models.families import Family, largest_twins, overlap, own_figure
+from core.models.families import Family, overlap, own_figure
 from core.models.folder import BLEU_BY_LENGTH, Manifest
 from core.models.glossary import plain_name
 from demos.locales import Locale
 from demos.views.figure import Figure, Panel, bold, sentence
 from demos.views.figures.charts import Area, Bar, Column, Line, LineChart
-from demos.views.figures.model_parts import colour_of, kind_of
+from demos.views.figures.model_parts import colour_of, labels_of
 from demos.views.render import render
 
 # The first of each task says which rows the family is compared on.
@@ -34,15 +34,14 @@ for name in {names!r}:
 """
 
 
-def twins(family: Family, is_comparable: bool, panel: Panel, _: Locale) -> Figure:
-    """The twins come first. The rest had other data, so they are set apart."""
-    alike = largest_twins(family) if is_comparable else {}
+def twins(family: Family, alike: Family, panel: Panel, _: Locale) -> Figure:
+    """The twins, `alike`, come first. The rest had other data, so they are set apart."""
     family = alike | family
     measured = next((m for m in alike.values() if m.figures), None)
     rows = measured.figures[0].rows if measured else ""
     metrics = METRICS[measured.model.task] if measured else []
     metrics = [m for m in metrics if any(own_figure(twin, rows, m) for twin in alike.values())]
-    labels = _labels(family, alike, _)
+    labels = labels_of(family, alike, _)
     columns = [_scores(family, alike, rows, metric, _) for metric in metrics] + _costs(family, _)
     lines = list(_by_length(alike, rows, labels))
 
@@ -81,14 +80,6 @@ def twins(family: Family, is_comparable: bool, panel: Panel, _: Locale) -> Figur
         python=PYTHON.format(names=list(family), rows=rows),
         height=chart_area.y + chart_area.height,
     )
-
-
-def _labels(family: Family, alike: Family, _: Locale) -> dict[str, str]:
-    """A twin goes by its kind, which is what sets it apart, unless another shares that."""
-    kinds = {name: kind_of(manifest.model, _) for name, manifest in alike.items()}
-    telling = {n: kind for n, kind in kinds.items() if list(kinds.values()).count(kind) == 1}
-    plain = {name: _("Textbook") if name.endswith("-classic") else name for name in family}
-    return plain | telling
 
 
 def _scores(family: Family, alike: Family, rows: str, metric: str, _: Locale) -> Column:
