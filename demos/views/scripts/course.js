@@ -3,6 +3,7 @@
 import { changed, copy, keep, make, openLink, request, showMessage } from "./visit.js";
 
 const CLICKER = { PageUp: -1, PageDown: 1 }, ARROWS = { ArrowLeft: -1, ArrowRight: 1 };
+const PHONE = matchMedia("(max-width: 800px)");
 const ANSWER = 1; // the stage at which a covered figure is shown
 const STAYS_IN_ADDRESS = /^(lang|__.*)$/;
 
@@ -22,8 +23,7 @@ export class Course {
   root = make("div", "lab course");
   place = {};
   stage = 0;
-  isCovered = true; // for all that is known after a reload
-  earlierForm = null;
+  awaitsForm = false; // the step's tab is still being built
   work = Promise.resolve();
 
   constructor(masthead, server) {
@@ -33,7 +33,7 @@ export class Course {
     const follow = () => isSamePlace(placeInAddress(), this.place) || this.open(placeInAddress());
     addEventListener("popstate", () => this.inTurn(follow));
     addEventListener("seqlab-language", () => this.bar && this.inTurn(() => this.draw(this.place, this.stage)));
-    addEventListener("seqlab-form", () => this.stage >= ANSWER && this.uncover());
+    addEventListener("seqlab-form", () => this.onForm());
     addEventListener("click", ({ target }) => this.onTap(target.closest("button")), true);
     addEventListener("keydown", (event) => this.onKey(event), true);
     if (placeInAddress().lesson) this.inTurn(() => this.arrive(placeInAddress()));
@@ -80,7 +80,7 @@ export class Course {
     if (!isSamePlace(place, placeInAddress())) putInAddress(place);
     if (this.page) {
       const { tab, ...values } = this.page;
-      [this.isCovered, this.earlierForm] = [values.guess === "1", this.form];
+      this.awaitsForm = true;
       openLink(tab, values);
       scrollTo(0, 0);
     }
@@ -101,19 +101,31 @@ export class Course {
     if (stage === 0 && this.page?.guess === "1") return this.open(this.place); // covers the answer again
     if (stage >= 0 && stage < this.bar.querySelectorAll("[data-stage]").length) {
       this.show(stage);
-      if (stage === ANSWER) this.uncover();
+      if (stage === ANSWER && this.page?.guess === "1") this.uncover();
     } else if (at > this.steps) this.showDialog("menu");
     else if (at >= 1) await this.open({ ...this.place, at: String(at) });
   }
 
+  onForm() {
+    if (!this.awaitsForm) return;
+    this.awaitsForm = false;
+    if (this.page?.guess !== "1") this.showFigure();
+    else if (this.stage >= ANSWER) this.uncover();
+  }
+
   uncover() {
-    if (!this.form || this.form === this.earlierForm || !this.isCovered) return; // the step's own is on its way
-    this.isCovered = false;
-    this.form.querySelector("[data-uncover]")?.click();
+    if (!this.awaitsForm) this.form?.querySelector("[data-uncover]").click();
+  }
+
+  // On a phone the controls would fill the screen.
+  showFigure() {
+    const controls = PHONE.matches && this.form?.querySelector(".asking");
+    if (controls) scrollBy(0, controls.getBoundingClientRect().bottom);
   }
 
   onUncover() {
     this.show(Math.max(this.stage, ANSWER));
+    this.showFigure();
     setTimeout(() => this.bar?.focus({ preventScroll: true })); // from the figure, or it gets the arrows
   }
 
