@@ -67,6 +67,7 @@ def sentence_graph(
         size=size,
         line_height=LEADING * size,
         edges=[(e, _curve(e, spots, panel)) for e in graph.edges if e in strongest or e in lit],
+        thickest=7 if len(graph.nodes) < 12 else 3.5,
         heaviest=strongest[0].weight if strongest else 1,
         lit=lit,
         picked=picked,
@@ -130,7 +131,7 @@ def _radius(share: float, spot: Spot) -> float:
 
 
 def _lines(label: str, spot: Spot, size: int) -> list[str]:
-    return first_lines(label, spot.width, max(1, int(spot.height / (LEADING * size) - 0.05)), size)
+    return first_lines(label, spot.width, max(1, int(spot.height / (LEADING * size) - 0.4)), size)
 
 
 def _all_fit(result: Extract, spots: dict[int, Spot], size: int) -> bool:
