@@ -33,7 +33,7 @@ export class Course {
     const follow = () => isSamePlace(placeInAddress(), this.place) || this.open(placeInAddress());
     addEventListener("popstate", () => this.inTurn(follow));
     addEventListener("seqlab-language", () => this.bar && this.inTurn(() => this.draw(this.place, this.stage)));
-    addEventListener("seqlab-form", () => this.onForm());
+    addEventListener("seqlab-form", ({ detail: tab }) => tab === this.page?.tab && this.onForm());
     addEventListener("click", ({ target }) => this.onTap(target.closest("button")), true);
     addEventListener("keydown", (event) => this.onKey(event), true);
     if (placeInAddress().lesson) this.inTurn(() => this.arrive(placeInAddress()));

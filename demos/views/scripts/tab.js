@@ -80,7 +80,7 @@ class Tab {
     if (handed[this.name]) this.set(this.takeHanded());
     else if (values.open?.split(" ").includes("share")) this.share();
     else this.ask();
-    dispatchEvent(new Event("seqlab-form")); // a lesson may be waiting to uncover it
+    dispatchEvent(new CustomEvent("seqlab-form", { detail: this.name })); // a lesson may be waiting to uncover it
   }
 
   takeHanded() {
