@@ -139,7 +139,7 @@ def _compare(text: str, language: str, form: TextRankForm, request: Request) -> 
     _, settings, answers = request.locale, form.settings(), list[Answer]()
     python = f"import seqlab\n\ntext = {text_literal(text)}\n"
     for ranking, label in RANKINGS.items():
-        ranked = settings | {"ranking": ranking}
+        ranked: dict[str, Any] = settings | {"ranking": ranking}
         summary = extract(text, ExtractOptions(**ranked)).summary
         answers.append(Answer(_(label), ranking, " ".join(summary)))
         python += f"print(seqlab.extract(text, {_keywords(ranked)}).summary)\n"

@@ -155,7 +155,7 @@ def _train(form: TrainForm, file: Upload | None, locale: Locale, desk: Desk) -> 
         lyrics, out = read_lyrics(text), Path(scratch, OWN_MODEL)
         lines = checked_lines("\n".join(lyrics.lines))
         said = [locale.message(note) for note in notes + lyrics.notes]
-        about = {"notes": said, "cell": form.cell, "size": form.size}
+        about: Json = {"notes": said, "cell": form.cell, "size": form.size}
         about["fingerprint"] = _fingerprint(text)
         for learning in learn(lines, form.cell, form.size, out, desk.is_stopped):
             yield (asdict(learning) | about) if learning.history else {}
