@@ -28,7 +28,7 @@ from demos.views.render import FOLDER as VIEWS
 ROOT, SITE = Path(__file__).parents[2], Path(__file__).parent / "site"
 LISTING = ".seqlab-export"  # names the files of an export, which alone the next one may replace
 FOR_THE_PAGE = ("scripts", "styles", "fonts")
-NOT_FOR_PYTHON = ("__pycache__", "server", "site", "teaching", *FOR_THE_PAGE)
+NOT_FOR_PYTHON = ("__pycache__", "server", "site", *FOR_THE_PAGE)
 
 Json = dict[str, Any]
 
