@@ -9,6 +9,8 @@ from core.decoding.steps import column
 from core.models.library import Library
 from core.models.model import Model
 
+NETWORKS = [name for name, about in Library().manifests()[0].items() if not about.is_counted]
+
 
 def has_gpu_kernel(operation, types):
     def fits(kernel):
@@ -31,7 +33,7 @@ def test_the_registry_knows_what_a_gpu_lacks():
     assert not has_gpu_kernel("ArgMax", {"T": [3]})  # int32
 
 
-@pytest.mark.parametrize("name", Library().folders)
+@pytest.mark.parametrize("name", NETWORKS)
 def test_every_operation_that_serves_has_a_gpu_kernel(library, name):
     if not has_gpu_kernel("MatMul", {"T": [1]}):
         pytest.skip("this build of TensorFlow has no GPU kernels")

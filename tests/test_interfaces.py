@@ -149,7 +149,8 @@ def test_a_book_gets_the_same_answer_from_its_own_process(client):
 
 def test_weights_go_to_the_device_that_is_asked_for_and_answer_alike(library):
     lines = run_apart("check", "--device", "CPU:1").stdout.decode().splitlines()
-    assert len(lines) == len(library.folders) and all(
+    networks = [about for about in library.manifests()[0].values() if not about.is_counted]
+    assert len(lines) == len(networks) and all(
         "same words" in line and "; CPU:1 " in line for line in lines
     )
 
