@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from core.decoding.afresh import Afresh
 from core.decoding.consensus import consensus
-from core.decoding.rules import Rules, never, no_repeat, no_short_line, not_after
+from core.decoding.rules import Rules, never, no_repeat, no_short_line
 from core.decoding.search import Hypothesis, Search, Trace, decode
 from core.decoding.steps import State, Step
 from core.decoding.strategies import Beam, Greedy, Sampling, best, nucleus, with_temperature
@@ -223,20 +223,6 @@ def test_the_shortcut_to_the_best_finds_what_sorting_does(seed, count):
     probabilities = np.random.default_rng(seed).integers(0, 900, (2, 600)).astype("float32")
     by_sorting = np.argsort(-probabilities.ravel(), kind="stable")[:count]
     assert best(probabilities, count).tolist() == by_sorting.tolist()
-
-
-@given(tables, st.integers(0, 99))
-def test_no_hostile_word_follows_a_group_in_its_line(table, seed):
-    rules = {"max_lines": None, "max_words": 12, "rules": [not_after(frozenset({1}), [2], END)]}
-    for strategy in (Greedy(), Beam(3), Sampling(np.random.default_rng(seed), 2, 0, 1)):
-        text = "".join(LETTERS[token] for token in search(table, strategy, **rules)[0].tokens)
-        assert all("b" not in line.partition("a")[2] for line in text.split("."))
-
-
-def test_a_hostile_word_is_free_again_on_the_next_line():
-    rules = Rules(END, 9, [not_after(frozenset({1}), [2], END)], prefix=(1,))
-    assert 2 in rules.forbidden((3,))
-    assert 2 not in rules.forbidden((3, END, 3))
 
 
 def test_temperature_divides_the_logits_and_the_nucleus_is_the_fewest_that_add_up():

@@ -23,6 +23,8 @@ COMMAND_ONLY = {
     "fit",
     "corpus",
     "teach",
+    "borrowing",
+    "encoding",
 }
 
 

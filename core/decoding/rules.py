@@ -29,11 +29,6 @@ def no_repeat(run: int, choices: int) -> Rule:
     return forbidden
 
 
-def not_after(first: frozenset[int], later: Collection[int], end: int) -> Rule:
-    """Once a line has one of `first`, it gets none of `later`."""
-    return lambda tokens: [] if first.isdisjoint(last_line(tokens, end)) else later
-
-
 def last_line(tokens: Tokens, end: int) -> Tokens:
     return tokens[len(tokens) - tokens[::-1].index(end) :] if end in tokens else tokens
 

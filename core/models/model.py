@@ -21,7 +21,6 @@ from core.networks.ngram import NGram
 from core.networks.stepper import NetworkStepper
 from core.networks.window import Windowed
 from core.text.seen import SeenText
-from core.text.tact import GROUP, HOSTILE
 from core.text.tokenizer import Tokenizer
 from core.text.vocabulary import END, WordVocabulary
 from core.verdicts.markers import has_verdicts
@@ -108,13 +107,6 @@ class Model:
         own, markers = self.spec.decoding, set(self.vocabulary.marker_ids.values()) - {END, *slots}
         repeats = [no_repeat(own.no_repeat, len(self.vocabulary.words))] if own.no_repeat else []
         return [never(markers), no_short_line(END, own.min_words), *repeats]
-
-    @cached_property
-    def groups_and_hostile(self) -> tuple[frozenset[int], list[int]]:
-        """The ids that a tactful model keeps apart."""
-        words = self.vocabulary.word_ids
-        groups = frozenset(token for word, token in words.items() if GROUP.fullmatch(word))
-        return groups, [token for word, token in words.items() if HOSTILE.fullmatch(word)]
 
 
 def load_tokenizers(folder: Path, spec: ModelSpec) -> tuple[Tokenizer, Tokenizer]:

@@ -97,7 +97,7 @@ class DecodingSpec(Section):
     verdict_temperature: float = Field(default=1, gt=0)  # above 1, it is less sure of them all
     unsure_below: Rate | None = None  # None leaves it to the task
     min_words: PositiveInt = 1
-    tact: bool = False  # a language model writes no hostile word after naming a group of people
+    tact: bool = Field(default=False, exclude=True)  # does nothing, but older folders have it
     no_repeat: NonNegativeInt = 0  # no run of this many tokens comes twice; 0 allows any loop
 
 

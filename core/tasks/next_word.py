@@ -9,9 +9,9 @@ import numpy as np
 
 from core import limits
 from core.decoding.afresh import Afresh
-from core.decoding.rules import Rules, not_after
+from core.decoding.rules import Rules
 from core.decoding.search import Search, Trace, decode
-from core.decoding.steps import Step, Tokens
+from core.decoding.steps import Step
 from core.decoding.strategies import Beam, Greedy, Sampling, Strategy
 from core.errors import Refusal, attempt
 from core.models.model import Model
@@ -21,8 +21,6 @@ from core.tasks.explain import Spelling, explain
 from core.tasks.options import GenerateOptions, NextOptions
 from core.tasks.prompts import Prompt, read_prompt, step_after
 from core.tasks.results import Generation, NextWords, Token, listed
-from core.text.tact import GROUP
-from core.text.tokenizer import ids_of
 from core.text.vocabulary import END, START
 
 COLDEST = 1e-4  # below this temperature, sampling is greedy in all but rounding
@@ -68,8 +66,9 @@ def generate_all(
 
     def answer(prompts: list[Prompt]) -> list[Generation]:
         strategies, seeds = zip(*(_strategy(options) for _ in prompts), strict=True)
+        rules = partial(Rules, END, options.words, model.rules, options.lines, forced=forced)
         searches = [
-            Search(way, _rules(model, p, options, forced), Trace() if options.explain else None)
+            Search(way, rules(prefix=tuple(p.ids)), Trace() if options.explain else None)
             for way, p in zip(strategies, prompts, strict=True)
         ]
         step = step_after(model, prompts)
@@ -102,15 +101,6 @@ def _strategy(options: GenerateOptions) -> tuple[Strategy, int | None]:
         raise Refusal("Beam search draws nothing: set the temperature to 0 or the beam width to 1.")
     seed = secrets.randbelow(1_000_000) if options.seed is None else options.seed
     return Sampling(np.random.default_rng(seed), temperature, top_k, top_p), seed
-
-
-def _rules(model: Model, prompt: Prompt, options: GenerateOptions, forced: Tokens) -> Rules:
-    chosen = list(model.rules)
-    if model.spec.decoding.tact:
-        groups, hostile = model.groups_and_hostile
-        named = ids_of([word for word in prompt.words if GROUP.fullmatch(word.text)])  # unknown too
-        chosen.append(not_after(groups.union(named), hostile, END))
-    return Rules(END, options.words, chosen, options.lines, tuple(prompt.ids), forced)
 
 
 def _generation(model: Model, prompt: Prompt, search: Search, seed: int | None) -> Generation:

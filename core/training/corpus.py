@@ -16,8 +16,8 @@ from core.files.lyrics import Lyrics, read_lyrics
 from core.files.reading import lines_of
 from core.files.tables import Columns, is_table, read_table
 from core.text.cleaning import normalize
-from core.text.tact import GROUP, HOSTILE
 from core.training.recipe import DataSpec, Recipe
+from core.training.tact.patterns import GROUP, HOSTILE
 from core.verdicts.markers import verdict_of
 
 VALIDATION_SHARE = 0.05  # of a single file, which brings no validation split

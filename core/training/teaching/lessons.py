@@ -82,4 +82,4 @@ def draw_from(words: NDArray[np.integer], weights: Floats, rng: np.random.Genera
     pointers = (np.arange(GUESSES) + rng.random((len(words), 1))) / GUESSES
     # Row n's wheel runs from n to n + 1, so one search serves them all.
     stops = (rows + wheels / wheels[:, -1:]).ravel().searchsorted(rows + pointers)
-    return words.ravel()[stops].astype(np.int32)
+    return np.asarray(words.ravel()[stops], np.int32)

@@ -1,4 +1,4 @@
-"""Two English word lists. A model that has read the news joins clean words into ugly claims."""
+"""Two English word lists, by which `data.abusive` drops pairs of sentences."""
 
 import re
 
