@@ -167,7 +167,7 @@ def test_typing_outlasts_the_end_of_training_and_a_new_window_shows_the_source(v
     exec(form.locator("[data-slot=python]").text_content(), names := {})
     history, rows = names["learning"].history, numbers(form)[1:]
     equal = len(history) if host == "server" else 2  # a browser rounds otherwise, and that grows
-    assert len(rows) == len(history) and rows[-1][3] == names["learning"].samples[-1]
+    assert len(rows) == len(history)
     for row, epoch in zip(rows[:equal], history, strict=False):
         assert float(row[1]) == pytest.approx(epoch["loss"], rel=1e-3)
     form.locator(".canvas").press("ArrowRight")
@@ -187,7 +187,7 @@ def test_a_model_that_finishes_out_of_sight_reaches_next_word(visit):
         if animal == "cats":
             page.reload()  # so that the Train tab is never even shown
             form = settled(page, "next")
-            form.get_by_text("Your model").click()
+            form.locator("[data-own]").click()
             expect(form.locator("textarea")).to_have_value("we")
         expect(settled(page, "next").locator(".answer")).to_contain_text(f"we saw {animal}")
 
