@@ -160,6 +160,7 @@ def test_typing_outlasts_the_end_of_training_and_a_new_window_shows_the_source(v
     expect(form.get_by_role("link", name="Download the model")).to_be_visible()
 
     again = page.context.new_page()
+    again.set_default_timeout(90_000)  # a static site starts Python again
     again.goto(page.url)
     expect((form := settled(again, "train")).locator("textarea")).to_have_value(verse("cats"))
 
