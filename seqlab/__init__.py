@@ -14,7 +14,7 @@ from core.tasks.inside.values import Inside
 from seqlab.model import Model, load
 from seqlab.results import Generation, NextWords, Rewriting, Scoring
 from seqlab.textrank import Extract, extract
-from seqlab.training import MemoryExperiment, evaluate, memory_experiment, quick_train, train
+from seqlab.training import MemoryExperiment, card, evaluate, memory_experiment, quick_train, train
 
 __all__ = [
     "Extract",
@@ -28,6 +28,7 @@ __all__ = [
     "Rewriting",
     "Scoring",
     "Step",
+    "card",
     "evaluate",
     "extract",
     "load",

@@ -87,7 +87,7 @@ def test_bleu_is_measured_and_drawn_for_each_length_of_input():
 
 @pytest.mark.parametrize("name", MANIFESTS)
 def test_an_old_link_opens_the_models_card_in_plain_words(ask, name):
-    slots, card = ask("models", model=name), seqlab.training.card(name)
+    slots, card = ask("models", model=name), seqlab.card(name)
     assert card.model.description in html.unescape(slots["about"])
     assert ["training loss", "1", f"{card.run.history[0]['loss']:g}"] in slots["csv"]
     assert "Typical failures" in slots["card"]
@@ -100,7 +100,7 @@ def test_a_visitor_goes_from_a_family_to_a_card(visit):
     page = visit(tab="models")
     choose(settled(page, "models"), "family", "lyrics")
     row = page.get_by_role("button", name="The card of lyrics-ngram")
-    card = seqlab.training.card("lyrics-ngram")
+    card = seqlab.card("lyrics-ngram")
     expect(row).to_contain_text(f"{card.figures[0].value:.1f}")
     shown = numbers(settled(page, "models"))
     assert ["lyrics-ngram", "parameters", str(card.parameters), "", ""] in shown

@@ -17,7 +17,7 @@ GAP = 40  # px
 CLEAR_RISE = 0.05  # of the held-out loss; a smaller one is noise
 PYTHON = """import seqlab
 
-card = seqlab.training.card({name!r})
+card = seqlab.card({name!r})
 for number, epoch in enumerate(card.run.history, 1):
     print(number, epoch["loss"], epoch["valid_loss"])
 for figure in card.figures:

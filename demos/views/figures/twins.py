@@ -26,7 +26,7 @@ NAMES_WIDTH, GAP, HEADING = 226, 30, 56  # px
 PYTHON = """import seqlab
 
 for name in {names!r}:
-    card = seqlab.training.card(name)
+    card = seqlab.card(name)
     print(name, card.parameters, "parameters,", round(card.run.minutes, 2), "minutes")
     for figure in card.figures:
         if figure.system == "this model" and figure.rows == {rows!r}:
