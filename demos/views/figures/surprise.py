@@ -174,9 +174,7 @@ def _caption(label: str, scoring: Scoring, word: Scored, _: Locale) -> str:
         said = _("{model} does not know {word}, so {share} is for any unknown word of its kind.")
     else:
         said = _("{model} gave {word} a chance of {share}.")
-    whole = _(
-        "Its perplexity is {perplexity}: as unsure as a choice among that many words."
-    )
+    whole = _("Its perplexity is {perplexity}: as unsure as a choice among that many words.")
     perplexity = bold(f"{scoring.perplexity:,.0f}" if scoring.perplexity >= 10 else scoring.output)
     return sentence(
         f"{said} {whole}",
