@@ -6,7 +6,7 @@ import tracemalloc
 import pytest
 
 from core.errors import Refusal
-from core.files import documents, reading, web
+from core.files import reading, web
 from core.files.documents import prose_of, read_document, read_lines
 from core.files.lyrics import read_lyrics
 from core.files.reading import read_text
@@ -74,7 +74,7 @@ def test_utf_8_with_one_broken_character_is_not_taken_for_another_encoding(saved
 @pytest.mark.parametrize(("end", "message"), [(b"", "has a line of over"), (b"\n", "too long")])
 def test_a_small_file_that_unpacks_to_a_huge_one_is_never_held(saved, monkeypatch, end, message):
     monkeypatch.setattr(reading, "LINE_CHARACTERS", 100_000)
-    monkeypatch.setattr(documents, "FILE_CHARACTERS", 100_000)
+    monkeypatch.setattr(reading, "FILE_CHARACTERS", 100_000)
     path = saved("a.txt.gz", gzip.compress((b"tea " * 250 + end) * 40_000, 1))
     tracemalloc.start()
     with pytest.raises(Refusal, match=message):
@@ -281,3 +281,27 @@ def test_what_is_sung_is_kept():
     lines = ["(oh, my love)", "Bridge over the stream", "at 10:30 I left", "[Live] Rain stops play"]
     lyrics = read_lyrics("\n".join(lines))
     assert (lyrics.lines, lyrics.notes) == (lines, [])
+
+
+SAMI = """<SAMI>\r\n<HEAD><TITLE>강의</TITLE><STYLE TYPE="text/css"><!--
+.KRCC { Name: Korean; } .ENCC { Name: English; } --></STYLE></HEAD><BODY>
+<SYNC Start=1000><P Class=KRCC>\r\n물이 <font color="red">끓으면</font><br>전원이
+<SYNC Start=2000><P Class=KRCC>&nbsp;
+<!-- <SYNC Start=2500><P Class=KRCC>지운 줄 -->
+<Sync Start=3000><P Class=krcc>저절로 꺼집니다.
+<SYNC Start=4000><P Class=ENCC>&nbsp;
+</BODY></SAMI>"""
+
+
+def test_sami_subtitles_give_the_speech_of_one_language(saved):
+    path = saved("a.smi", SAMI.encode("cp949"))
+    assert list(read_lines(path)) == ["물이 끓으면 전원이", "저절로 꺼집니다."]
+    assert read_document(path) == prose_of(SAMI) == "물이 끓으면 전원이 저절로 꺼집니다."
+    with pytest.raises(Refusal, match=r"several languages \(ENCC, KRCC\)"):
+        read_lines(saved("a.smi", SAMI.replace("ENCC>&nbsp;", "ENCC>It turns itself off.")))
+
+
+@pytest.mark.parametrize("read", [read_document, read_lines])
+def test_markup_that_is_not_understood_is_not_read_as_words(saved, read):
+    with pytest.raises(Refusal, match=r"markup of \.xml files"):
+        read(saved("a.XML", "<review>Tea is hot.</review>"))

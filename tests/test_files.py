@@ -5,6 +5,7 @@ import datetime
 import gzip
 import io
 import itertools
+import json
 import zipfile
 
 import openpyxl
@@ -328,3 +329,43 @@ def test_a_damaged_workbook_is_called_so(tmp_path, part, old, new):
 def test_the_translator_knows_a_table_of_reviews(tmp_path, name):
     (path := tmp_path / "ratings.txt").write_text(f"id\t{name}\n1\t좋아요\n", "utf-8")
     assert read_inputs("translate", path).columns() == {"text": ["좋아요"]}
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a"])
+def test_tabs_without_a_header_are_never_read_as_whole_lines(tmp_path, name):
+    content = "Go.\t가.\nI am a student.\t저는 학생입니다.\n"
+    with pytest.raises(Refusal, match="give its number"):
+        read(tmp_path, content, "translate", name)
+    assert texts(read(tmp_path, content, "translate", name, "2")) == ["가.", "저는 학생입니다."]
+    document = read(tmp_path, content, "extract", name)
+    assert texts(document) == [content] and "read as one text" in str(document.notes[0])
+
+
+def test_indents_and_markup_make_no_columns(tmp_path):
+    assert texts(read(tmp_path, "\tHot.\t\n\tCold.\t\n", name="a.txt")) == ["\tHot.\t", "\tCold.\t"]
+    assert texts(read(tmp_path, "1.\tHot.\n2.\tCold.\n", name="a.md")) == ["Hot.", "Cold."]
+
+
+RECORDS = [{"id": 1, "reviewText": '똠양꿍, "hot"\n'}, {"reviewText": "None", "helpful": [0, 1]}]
+
+
+@pytest.mark.parametrize(
+    "content", [json.dumps(RECORDS, indent=2), "\n\n".join(map(json.dumps, RECORDS))]
+)
+def test_json_records_are_rows(tmp_path, content):
+    table = read(tmp_path, content, name="a.json")
+    assert texts(table) == [record["reviewText"] for record in RECORDS]
+    assert table.header == ["id", "reviewText", "helpful"]
+    assert [row.cells for row in table][1] == ["", "None", "[0, 1]"]
+
+
+def test_a_json_list_of_texts_is_one_column(tmp_path):
+    assert texts(read(tmp_path, '["Hot.", "Review"]', name="a.json")) == ["Hot.", "Review"]
+
+
+@pytest.mark.parametrize(
+    "content", ['{\n"rows": []\n}', "[1, 2]", '[{"text": "a"},', "[" * 100_000, "Tea is hot."]
+)
+def test_other_json_gets_its_cause_named(tmp_path, content):
+    with pytest.raises(Refusal, match="must be JSON with a list"):
+        read(tmp_path, content, name="a.json")

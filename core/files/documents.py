@@ -6,12 +6,12 @@ from pathlib import Path
 
 from core.errors import Refusal
 from core.files.lyrics import read_lyrics
-from core.files.reading import WEB_SUFFIXES, stream_lines, suffix_of
+from core.files.reading import WEB_SUFFIXES, read_text, stream_lines, suffix_of
 from core.files.subtitles import is_subtitles, read_cues, read_speech
 
-MARKDOWN, SUBTITLES, LYRICS = {".md", ".markdown"}, {".srt", ".vtt", ".sbv"}, {".lrc"}
+MARKDOWN, SUBTITLES, LYRICS = {".md", ".markdown"}, {".srt", ".vtt", ".sbv", ".smi"}, {".lrc"}
 DOCUMENT_SUFFIXES = {".txt", *MARKDOWN, *WEB_SUFFIXES, *SUBTITLES, *LYRICS}
-FILE_CHARACTERS = 30_000_000  # with its markup
+OTHER_MARKUP = {".xml", ".ttml", ".ass", ".ssa", ".ipynb", ".eml"}  # it would pass for words
 # Settings in YAML or TOML. Prose between two rules does not open with `name:` or `name =`.
 FRONT_MATTER = re.compile(
     r"\A\s*(---|\+\+\+) *\r?\n(?:(?:#.*)?\r?\n)*+[\w\"'-]+(?: [\w\"'-]+)? *[:=](?s:.*?)"
@@ -20,7 +20,7 @@ FRONT_MATTER = re.compile(
 
 
 def read_document(path: Path) -> str:
-    text, suffix = _whole_text(path), suffix_of(path)
+    suffix, text = _readable_suffix(path), read_text(path)
     if suffix in WEB_SUFFIXES:
         from core.files.web import read_web_page
 
@@ -34,9 +34,9 @@ def read_document(path: Path) -> str:
 
 def read_lines(path: Path) -> Iterable[str]:
     """For work that goes line by line. Only in plain text, which is streamed, are any blank."""
-    if suffix_of(path) in SUBTITLES:
-        return read_cues(_whole_text(path))
-    if suffix_of(path) in MARKDOWN | WEB_SUFFIXES | LYRICS:
+    if (suffix := _readable_suffix(path)) in SUBTITLES:
+        return read_cues(read_text(path))
+    if suffix in MARKDOWN | WEB_SUFFIXES | LYRICS:
         return filter(None, read_document(path).split("\n"))
     return (line.rstrip("\n") for line in stream_lines(path))
 
@@ -46,16 +46,13 @@ def prose_of(text: str) -> str:
     return read_speech(text) if is_subtitles(text) else FRONT_MATTER.sub("", text)
 
 
-def _whole_text(path: Path) -> str:
-    size = 0
-    for line in stream_lines(path):  # measured first, so that refusing takes no memory
-        if (size := size + len(line)) > FILE_CHARACTERS:
-            raise Refusal(
-                "{name} is too long: the limit is {most:,} characters.",
-                name=path.name,
-                most=FILE_CHARACTERS,
-            )
-    return "".join(stream_lines(path))
+def _readable_suffix(path: Path) -> str:
+    if (suffix := suffix_of(path)) in OTHER_MARKUP:
+        raise Refusal(
+            "SeqLab does not read the markup of {suffix} files. Save the text alone as .txt.",
+            suffix=suffix,
+        )
+    return suffix
 
 
 def _read_markdown(text: str) -> str:

@@ -20,6 +20,7 @@ OTHER_FORMATS = (b"%PDF-", b"{\\rtf", b"From: <Saved by")  # these open as text,
 NOT_WESTERN = re.compile(rb"[\xc0-\xff]{5}")  # no word has so many accents in a row
 CHUNK_BYTES, SAMPLE_BYTES = 2**20, 2**16
 LINE_CHARACTERS = 16_000_000  # room for the longest text that any task takes
+FILE_CHARACTERS = 30_000_000  # of a file that is read whole, with its markup
 
 
 def suffix_of(path: Path) -> str:
@@ -44,6 +45,14 @@ def read_bytes(path: Path) -> bytes:
 
 
 def read_text(path: Path) -> str:
+    size = 0
+    for line in stream_lines(path):  # measured first, so that refusing takes no memory
+        if (size := size + len(line)) > FILE_CHARACTERS:
+            raise Refusal(
+                "{name} is too long: the limit is {most:,} characters.",
+                name=path.name,
+                most=FILE_CHARACTERS,
+            )
     return "".join(stream_lines(path))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from core.errors import Phrase, Refusal, attempt
-from core.files.delimited import DELIMITERS, NO_DELIMITER, usual_width, ways_to_split
+from core.files.delimited import DELIMITERS, MOST_COLUMNS, NO_DELIMITER, usual_width, ways_to_split
 from core.files.headers import (
     NUMBER,
     SENTENCE,
@@ -16,15 +16,17 @@ from core.files.headers import (
     named_places,
     no_header,
 )
+from core.files.json_tables import json_sheet
 from core.files.notes import Note
 from core.files.reading import stream_lines, suffix_of
 from core.files.rows import Columns as Columns
 from core.files.rows import Part
 from core.files.rows import Table as Table
-from core.files.sheets import Sheet, is_blank
+from core.files.sheets import TOP_ROWS, Sheet, is_blank
 
 WORKBOOK_SUFFIXES = {".xlsx", ".xlsm"}
-TABLE_SUFFIXES = {".csv", ".tsv", ".xls", *WORKBOOK_SUFFIXES}
+JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
+TABLE_SUFFIXES = {".csv", ".tsv", ".xls", *WORKBOOK_SUFFIXES, *JSON_SUFFIXES}
 
 
 def is_table(path: Path, wanted: Wanted) -> bool:
@@ -48,6 +50,12 @@ def is_table(path: Path, wanted: Wanted) -> bool:
     return False
 
 
+def has_tab_columns(path: Path) -> bool:
+    """Whether tabs cut most of the first lines into the same number of cells. Indents do not."""
+    lines = itertools.islice(filter(str.strip, stream_lines(path)), TOP_ROWS)
+    return usual_width(line.strip().split("\t", MOST_COLUMNS) for line in lines) > 1
+
+
 def read_table(path: Path, wanted: Wanted, optional: Sequence[str] = ()) -> Table:
     required = [role for role in wanted if role not in optional]
     if suffix_of(path) == ".xls":
@@ -56,6 +64,8 @@ def read_table(path: Path, wanted: Wanted, optional: Sequence[str] = ()) -> Tabl
         from core.files.workbooks import read_sheets
 
         sheets, notes = read_sheets(path)
+    elif suffix_of(path) in JSON_SUFFIXES:
+        sheets, notes = [json_sheet(path)], []
     else:
         sheets, notes = [_best_split(path, wanted, required)], []
     if not (sheets := [sheet for sheet in sheets if sheet.top]):
