@@ -21,6 +21,7 @@ from core.tasks.inside.word_map import Neighbour
 from core.tasks.next_word import generate_all, next_words_all
 from core.tasks.options import (
     GenerateOptions,
+    InsideOptions,
     NextOptions,
     ScoreOptions,
     SummarizeOptions,
@@ -80,7 +81,7 @@ class Model:
 
     def counts(self, text: str | Answer, words: int | None = None) -> list[Counts]:
         """What an n-gram model looks up after a text, or its first words. Longest context first."""
-        run = self._run(text, 0)
+        run, words = self._run(text, 0), InsideOptions(words=words).words
         return counts(run if words is None else run.after(words))
 
     def neighbours(self, word: str, top: int = 10) -> list[Neighbour]:
@@ -97,6 +98,8 @@ class Model:
 
     def step(self, step: Step, token: str | int) -> Step:
         """Read one more token, given as a word or an id, and predict the next."""
+        if not isinstance(step, Step) or step.model != self.name:
+            raise Refusal("Give a step that came from this model's start() or step().")
         return step.after(token)
 
     def _answer(self, text: str | Answer) -> Answer:
@@ -108,7 +111,7 @@ class Model:
         return text
 
     def _run(self, text: str | Answer, sentence: int) -> Run:
-        return Run.of(self._model, self._answer(text), sentence)
+        return Run.of(self._model, self._answer(text), InsideOptions(sentence=sentence).sentence)
 
     def _task(
         self, task: Task, answer_all: Callable[..., Sequence[object]], result: type[Result]

@@ -1,6 +1,7 @@
 """The functions that train and measure. Their slow imports wait until they are called."""
 
 import shlex
+import shutil
 import tempfile
 from collections.abc import Callable
 from os import PathLike, fspath
@@ -8,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from core.errors import Refusal
-from core.models.folder import Figure, Manifest, read_manifest
+from core.models.folder import Figure, Manifest, read_manifest, writing
 from core.models.library import find_folder
 from core.models.model import Model as Loaded
 from core.models.spec import Cell
@@ -72,7 +73,12 @@ def train(
 
 
 def quick_train(
-    text: str, *, cell: Cell = "lstm", size: "Size" = "medium", out: Place | None = None
+    text: str,
+    *,
+    cell: Cell = "lstm",
+    size: "Size" = "medium",
+    out: Place | None = None,
+    overwrite: bool = False,
 ) -> "Learning":
     """Train on a text's lines as the Train tab does, and save the model in the folder `out`.
 
@@ -80,14 +86,25 @@ def quick_train(
     """
     from core.files.lyrics import read_lyrics
     from core.training.quick import QuickOptions, learn
+    from core.training.saving import check_destination
 
     asked = QuickOptions(cell=cell, size=size)
     checked_lines(text)
     lines = checked_lines("\n".join(read_lyrics(text).lines))
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(out or Path(scratch, "my-model")).resolve()
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        *_, learning = learn(lines, asked.cell, asked.size, folder, lambda: False)
+    if not isinstance(out, str | PathLike | None):
+        raise Refusal("out must be the path of a folder.")
+    try:
+        with tempfile.TemporaryDirectory() as scratch:
+            folder = Path(out or Path(scratch, "my-model")).resolve()
+            check_destination(folder, overwrite)  # now, and not after the training
+            learnt = Path(scratch, "new", folder.name)
+            learnt.parent.mkdir()
+            *_, learning = learn(lines, asked.cell, asked.size, learnt, lambda: False)
+            with writing(folder) as draft:
+                shutil.copytree(learnt, draft, dirs_exist_ok=True)
+                check_destination(folder, overwrite)
+    except OSError as error:
+        raise Refusal(f"Training cannot go on: {error}") from error
     return learning
 
 

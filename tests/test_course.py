@@ -114,6 +114,7 @@ def test_a_lecturers_own_lesson_is_offered_and_its_text_stays_text(visit):
         (" }", ', model = "ko-en" }', "'page.model' must be one of: headlines-"),
         (" }", ', view = "ribbons" }', "'page.view' must be one of: network"),
         (" }", ', txet = "a" }', "the tab 'next' has no 'txet'"),
+        ('"next" }', '"models", family = "x" }', "family is not one of those that are offered"),
         (" }", ", temperature = 9 }", ".*[Tt]emperature"),
     ],
 )

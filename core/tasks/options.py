@@ -145,6 +145,14 @@ class ScoreOptions(Options):
     """Give the probability of each word of a text, and the perplexity of them all."""
 
 
+class InsideOptions(Options):
+    """The numbers that the calls which look inside a model take."""
+
+    sentence: int = Field(default=0, ge=0)
+    words: int | None = Field(default=None, ge=0)
+    count: int = Field(default=1, ge=1)
+
+
 class ExtractOptions(Options):
     """Pick the key sentences of a text with TextRank."""
 
@@ -222,6 +230,8 @@ def refusal_for(options: type[BaseModel], name: str) -> Refusal:
         return Refusal("There is no option '{name}'. Choose from: {names}.", name=name, names=names)
     field = options.model_fields[name]
     kind, title = kind_of(field), field.title or name
+    if kind is str and bound(field, "max_length") is None:
+        return Refusal("{name} is not one of those that are offered.", name=title)
     if kind is str:
         most = bound(field, "max_length")
         return Refusal("{name} must be text of up to {most:,} characters.", name=title, most=most)

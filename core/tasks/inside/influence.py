@@ -10,7 +10,7 @@ import numpy as np
 from core.decoding.steps import Floats
 from core.errors import Refusal
 from core.networks.arrays import Array, Namespace
-from core.tasks.inside.runs import Run
+from core.tasks.inside.runs import Run, place_among
 from core.tasks.inside.stepping import Step
 from core.tasks.results import LINE_END
 from core.text.tokenizer import first_pieces, ids_of
@@ -36,7 +36,7 @@ def influence(run: Run, word: str | int | None = None) -> Influence:
 
     from core.engines.autograd_engine import Autograd
 
-    row, token = _written(run, word or 0) if run.source else _predicted(run, word)
+    row, token = _written(run, word) if run.source else _predicted(run, word)
     pieces, width = len(ids_of(run.source)), run.model.blueprint.spec.embedding
     no_nudge = np.zeros((pieces + row + 1, width), np.float32)
     value, slope = value_and_grad(log_probability)(no_nudge, Autograd(), run, token)
@@ -56,15 +56,14 @@ def _predicted(run: Run, word: str | int | None) -> tuple[int, int]:
     """The row that makes the prediction, and the predicted id."""
     if word is None:
         word = run.spelling.likeliest(Step.first(run).probabilities, 1)[0].token
-    if len(ids := run.spelling.ids(str(word))) != 1:
+    if not isinstance(word, str) or len(ids := run.spelling.ids(word)) != 1:
         raise Refusal("The model cannot write '{word}'. Choose another word.", word=word)
     return len(run.ids) - 1, ids[0]
 
 
-def _written(run: Run, word: str | int) -> tuple[int, int]:
+def _written(run: Run, word: str | int | None) -> tuple[int, int]:
     answer = [*run.tokens[run.first_word + 1 :], LINE_END]
-    place = answer.index(word) if word in answer else word
-    if not isinstance(place, int) or place not in range(len(answer)):
+    if (place := place_among(answer, 0 if word is None else word)) is None:
         raise Refusal("The answer has no word '{word}'. Choose another word.", word=word)
     return run.first_word + place, run.written_after(run.first_word + place)
 

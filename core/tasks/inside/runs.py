@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
+import numpy as np
+
 from core.errors import Refusal
 from core.models.model import Model
 from core.models.spec import TransformerSpec
@@ -22,6 +24,22 @@ from core.text.vocabulary import END, START, padded
 from core.verdicts.markers import MARKERS, opening
 
 Answer = NextWords | Generation | Rewriting
+
+
+def sentences_read(answer: Answer) -> list[int]:
+    """A prompt is one sentence. A translator carries over those that it cannot read."""
+    if not isinstance(answer, Rewriting):
+        return [0]
+    return [place for place, passage in enumerate(answer.passages) if passage.tokens]
+
+
+def place_among(tokens: Sequence[str], wanted: object) -> int | None:
+    """Of a token that is given by its spelling or by its place, if it is there."""
+    if isinstance(wanted, str):
+        return tokens.index(wanted) if wanted in tokens else None
+    if isinstance(wanted, int | np.integer) and not isinstance(wanted, bool):
+        return int(wanted) if 0 <= wanted < len(tokens) else None
+    return None
 
 
 class Pass(NamedTuple):
@@ -42,10 +60,10 @@ class Run:
     @classmethod
     def of(cls, model: Model, answer: Answer, sentence: int = 0) -> Self:
         """A language model reads the prompt. A decoder reads its own answer."""
+        if sentence not in sentences_read(answer):
+            raise Refusal("The network did not read that sentence. Choose another.")
         if not isinstance(answer, Rewriting):
             return cls.of_prompt(model, answer.input)
-        if sentence not in range(len(answer.passages)) or not answer.passages[sentence].tokens:
-            raise Refusal("The network did not read that sentence. Choose another.")
         passage = answer.passages[sentence]
         source = Source.of(model, passage.input, " ".join(t.token for t in passage.tokens))
         markers = opening(answer.verdict.token, answer.verdict.token) if answer.verdict else []
@@ -76,7 +94,7 @@ class Run:
 
     def after(self, words: int) -> Self:
         """Cut off after a prompt's first words."""
-        read = 1 + max(0, words)
+        read = 1 + words
         return replace(self, ids=self.ids[:read], tokens=self.tokens[:read])
 
     def written_after(self, row: int) -> int:

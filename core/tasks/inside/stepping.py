@@ -1,13 +1,13 @@
 """One line, one word at a time: the step protocol for someone who writes a search of their own."""
 
 from dataclasses import dataclass, field, replace
-from numbers import Integral
 from typing import Self
 
 from core.decoding import steps
 from core.decoding.steps import Floats, column
 from core.errors import Refusal
-from core.tasks.inside.runs import Run
+from core.tasks.inside.runs import Run, place_among
+from core.tasks.options import InsideOptions
 from core.tasks.results import Token
 from core.text.tokenizer import ids_of
 from core.text.vocabulary import END, padded
@@ -17,6 +17,7 @@ from core.text.vocabulary import END, padded
 class Step:
     """What a model expects next. Going on leaves it as it is, so that a search can branch."""
 
+    model: str
     vocabulary: tuple[str, ...] = field(repr=False)  # with the words that this source lends
     written: tuple[str, ...]
     _stepper: steps.Stepper = field(repr=False)
@@ -30,7 +31,7 @@ class Step:
         step = stepper.advance(padded([opening]), stepper.start(padded([ids_of(run.source)])))
         words = list(map(spelling.word, range(step.probabilities.shape[1])))
         words[END] = run.model.vocabulary.tokens[END]
-        return cls(tuple(words), (), stepper, step)
+        return cls(run.model.name, tuple(words), (), stepper, step)
 
     @property
     def probabilities(self) -> Floats:
@@ -44,13 +45,13 @@ class Step:
 
     def top(self, count: int = 5) -> list[Token]:
         """The likeliest tokens, markers such as `<end>` among them."""
-        best = (-self.probabilities).argsort(kind="stable")[:count].tolist()
-        return [Token(self.vocabulary[token], self.probabilities.item(token)) for token in best]
+        best = (-self.probabilities).argsort(kind="stable")[: InsideOptions(count=count).count]
+        return [
+            Token(self.vocabulary[token], self.probabilities.item(token)) for token in best.tolist()
+        ]
 
     def after(self, token: str | int) -> Self:
-        if token in self.vocabulary:
-            token = self.vocabulary.index(token)
-        if not (isinstance(token, Integral) and 0 <= int(token) < len(self.vocabulary)):
+        if (place := place_among(self.vocabulary, token)) is None:
             raise Refusal("The model cannot write '{word}'. Choose another word.", word=token)
-        step = self._stepper.advance(column([int(token)]), self._step.state)
-        return replace(self, written=(*self.written, self.vocabulary[int(token)]), _step=step)
+        step = self._stepper.advance(column([place]), self._step.state)
+        return replace(self, written=(*self.written, self.vocabulary[place]), _step=step)

@@ -1,7 +1,8 @@
 """Words as points: which embeddings lie near each other, and a flat map of them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from core.errors import Refusal
 from core.models.model import Model
 
 ROUNDS = 30
+MOST_WORDS = 1_000  # on a map, which compares every pair of them
 
 
 @dataclass(frozen=True)
@@ -46,13 +48,17 @@ def neighbours(model: Model, words: Sequence[str], top: int) -> list[list[Neighb
     return found
 
 
-def word_map(model: Model, words: Sequence[str]) -> Floats:
+def word_map(model: Model, words: Iterable[str]) -> Floats:
     """[words, 2]: points whose distances come as near as they can to 1 - cosine.
 
     This is multidimensional scaling by stress majorization (de Leeuw 1977). It starts from the
     first two principal components, which alone would pile each word's neighbours on top of it.
     """
-    vectors = embeddings(model)[[id_of(model, word) for word in words]].astype(float)
+    if isinstance(words, str) or not isinstance(words, Iterable):
+        raise Refusal("Give a list of words.")
+    if len(ids := [id_of(model, word) for word in islice(words, MOST_WORDS + 1)]) > MOST_WORDS:
+        raise Refusal("A map takes up to {most:,} words.", most=MOST_WORDS)
+    vectors = embeddings(model)[ids].astype(float)
     if len(vectors) < 2:
         return np.zeros((len(vectors), 2))
     vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-12
