@@ -102,7 +102,6 @@ threading.Thread = None
 from core.text import okt
 assert not okt.is_stand_in()
 okt.use_stand_in()
-okt.start_early()
 assert okt.tag("학교에") == [("학교", "Noun"), ("에", "Josa")]
 """
     subprocess.run([sys.executable, "-c", program], cwd=ROOT, check=True)

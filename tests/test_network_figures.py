@@ -17,9 +17,9 @@ from core.models.model import Model
 from demos.locales import Locale
 from demos.views.figure import Panel
 from demos.views.figures.influence import influence
-from demos.views.figures.inside import Subject
 from demos.views.figures.network import network
 from demos.views.figures.network.walk import window
+from demos.views.figures.subject import Subject
 from demos.views.figures.word_map import DOT, placed_labels, word_map
 
 ENGLISH = Locale("en")

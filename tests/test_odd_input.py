@@ -1,9 +1,14 @@
-"""Whatever a student passes to a Python call, it answers or raises a `Refusal`."""
+"""Whatever a student types or passes to a call, it gets an answer or a `Refusal`."""
+
+import re
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 
 import seqlab as lab
+from demos.server.inside import Shelf
+from demos.tabs.page import Page
 
 ODD = ["qzxv", "", -1, 1.5, True, 10**30, float("nan"), [1], b"tea", np.array([1, 2]), "\ud800"]
 TEXTS = {"headlines-ngram": "how to", "headlines-lstm": "how to", "ko-en": "저는 학생입니다."}
@@ -56,3 +61,20 @@ def test_quick_training_replaces_a_model_only_when_told_to(tmp_path):
     assert lab.card(out).model.network.cell == "gru"
     assert lab.load(out).next("the tea").output == "is"
     assert [path.name for path in out.parent.iterdir()] == ["mine"]
+
+
+@pytest.mark.parametrize(
+    ("tab", "text"),
+    [
+        ("next", 'how \x02 to <b id="p">\ufffe'),
+        ("translate", "나는 \x02 ᆢ <i>친구\ufffe 좋아"),
+        ("extract", "Tea is \ufffe hot. Tea is \x02 <i>sweet."),
+    ],
+)
+def test_every_view_of_odd_letters_is_xml_that_can_be_saved(tmp_path, tab, text):
+    page = Page(Shelf(None, tmp_path))
+    for view in page.tabs[tab].views:
+        slots = page.respond(tab, "answer", {"values": {"text": text, "view": view}})["slots"]
+        as_saved = re.sub(r" data-[\w-]+(?=[ />])", "", slots["drawing"])
+        tags = {shape.tag for shape in ElementTree.fromstring(as_saved).iter()}
+        assert "text" in tags and not tags & {"b", "i"}, view

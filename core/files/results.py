@@ -61,7 +61,12 @@ class Results:
 
     def _put(self, own: Cells, added: Cells) -> None:
         cells = own + [""] * (self._width - len(own)) + added
-        self._writer.writerow("'" + cell if FORMULA.match(cell) else cell for cell in cells)
+        self._writer.writerow(map(never_a_formula, cells))
+
+
+def never_a_formula(cell: str) -> str:
+    """A spreadsheet takes what follows a `'` as text, and does not run it."""
+    return "'" + cell if FORMULA.match(cell) else cell
 
 
 @contextmanager

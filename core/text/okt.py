@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
-from core.errors import Refusal, attempt
+from core.errors import Refusal
 
 Tagger = Callable[[str, bool], list[tuple[str, str]]]  # as `tag`
 
@@ -62,12 +62,6 @@ def use_stand_in() -> None:
 
 def is_stand_in() -> bool:
     return _delegate is _tag_by_stand_in
-
-
-def start_early() -> None:
-    """Start Java in the background. If it fails, the first real call will say so."""
-    if not is_stand_in():
-        threading.Thread(target=attempt, args=[tag, "안녕"], daemon=True).start()
 
 
 def split_morphemes(text: str) -> list[str]:

@@ -22,9 +22,9 @@ from demos.views import python_code
 from demos.views.figure import Figure, Panel
 from demos.views.figures.beam_tree import beam_tree
 from demos.views.figures.influence import influence
-from demos.views.figures.inside import Subject
 from demos.views.figures.network import network
 from demos.views.figures.sampling import Settings, sampling
+from demos.views.figures.subject import Subject
 from demos.views.figures.surprise import surprise
 from demos.views.figures.tokens import tokens
 from demos.views.figures.word_map import word_map

@@ -10,6 +10,7 @@ import numpy as np
 from core.errors import Phrase
 from core.models.model import Model
 from core.models.spec import EncoderDecoderSpec
+from core.tasks.inside.runs import sentences_read
 from core.tasks.results import Passage, Rewriting
 from demos.locales import Locale
 from demos.views import python_code
@@ -18,9 +19,9 @@ from demos.views.figures.alignment import Alignment
 from demos.views.figures.attention_map import attention_map
 from demos.views.figures.beam_tree import beam_tree
 from demos.views.figures.influence import influence
-from demos.views.figures.inside import Subject
 from demos.views.figures.network import network
 from demos.views.figures.ribbons import ribbons
+from demos.views.figures.subject import Subject
 from demos.views.figures.tokens import tokens
 from demos.views.figures.word_map import word_map
 
@@ -48,8 +49,7 @@ class Rewritten:
 
     @cached_property
     def sentences(self) -> list[int]:
-        """The passages that the network read. Others were carried over as they stood."""
-        return [place for place, passage in enumerate(self.result.passages) if passage.tokens]
+        return sentences_read(self.result)
 
     @property
     def sentence(self) -> int:

@@ -21,6 +21,7 @@ from demos.tabs.pretrained import large_rows
 from demos.tabs.request import Form, Request, Upload, control, look
 from demos.tabs.tab import Slots
 from demos.tabs.whole_file import TableTab
+from demos.views import python_code
 from demos.views.figure import Figure
 from demos.views.figures.compare import Answer, compare
 from demos.views.figures.sentence_graph import edges_of, sentence_graph
@@ -55,7 +56,7 @@ GRAPH_PYTHON = """
 import seqlab
 
 text = {}
-result = seqlab.extract(text, {})
+result = seqlab.extract(text{})
 for place, *rounds in zip(result.graph.nodes, *result.graph.rounds):
     print(place + 1, rounds, result.sentences[place].final_score)
 print(result.graph.edges)
@@ -142,7 +143,7 @@ def _compare(text: str, language: str, form: TextRankForm, request: Request) -> 
         ranked: dict[str, Any] = settings | {"ranking": ranking}
         summary = extract(text, ExtractOptions(**ranked)).summary
         answers.append(Answer(_(label), ranking, " ".join(summary)))
-        python += f"print(seqlab.extract(text, {_keywords(ranked)}).summary)\n"
+        python += f"print(seqlab.extract(text{_keywords(ranked)}).summary)\n"
     length = {form.unit: settings[form.unit]}
     peer = attempt(summa_summary, text, language, form.stop_words, **length)
     output, message = ("", _.message(peer)) if isinstance(peer, Refusal) else (" ".join(peer), "")
@@ -156,8 +157,7 @@ def _compare(text: str, language: str, form: TextRankForm, request: Request) -> 
 
 def _keywords(settings: dict[str, Any]) -> str:
     """Those that a Python call must give."""
-    given = ExtractOptions(**settings).model_dump(exclude_defaults=True)
-    return ", ".join(f"{name}={value!r}" for name, value in given.items())
+    return python_code.keywords(ExtractOptions(**settings).model_dump(exclude_defaults=True))
 
 
 def _answerer(form: TextRankForm, library: Library) -> Answerer:

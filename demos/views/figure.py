@@ -2,16 +2,18 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from core.files.results import FORMULA
+from core.files.results import never_a_formula
 from demos.locales import Locale
 from demos.views.render import render
 
 NARROW = 600  # px; below this, a figure is laid out for a phone
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")  # a saved SVG would not open
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,7 @@ def bold(text: object) -> Markup:
 def framed(figure: Figure, panel: Panel, locale: Locale) -> dict[str, str]:
     """The slots of the page that show a figure."""
     return {
-        part: render(f"frame/{part}", locale, figure=figure, panel=panel)
+        part: NOT_IN_XML.sub("", render(f"frame/{part}", locale, figure=figure, panel=panel))
         for part in ("drawing", "caption")
     } | {"python": Markup.escape(figure.python.strip()), "csv": Markup.escape(as_csv(figure.rows))}
 
@@ -70,7 +72,7 @@ def framed(figure: Figure, panel: Panel, locale: Locale) -> dict[str, str]:
 def as_csv(rows: Iterable[Sequence[object]]) -> str:
     def cell(value: object) -> object:
         if isinstance(value, str):
-            return "'" + value if FORMULA.match(value) else value  # or a spreadsheet would run it
+            return never_a_formula(value)
         return f"{value:.6g}" if isinstance(value, float) else value
 
     csv.writer(file := io.StringIO()).writerows(map(cell, row) for row in rows)

@@ -30,6 +30,10 @@ def percent(probability: float) -> str:
     return "<0.1%" if 0 < probability < 0.0005 else f"{probability:.1%}"
 
 
+def signed_number(value: float, places: int = 2) -> str:
+    return f"{value:z.{places}f}".replace("-", "−")
+
+
 def _printed(value: object) -> object:
     """A drawing needs no more than a thousandth of a pixel."""
     return round(value, 3) if isinstance(value, float) else value

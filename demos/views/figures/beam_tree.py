@@ -12,7 +12,7 @@ from demos.views.figure import Figure, Panel, bold, sentence
 from demos.views.figures.alignment import Steer
 from demos.views.figures.beam_layout import Node, downwards, levels_of, rightwards
 from demos.views.figures.marks import curve
-from demos.views.render import render
+from demos.views.render import render, signed_number
 
 FOOT = 24  # px for the key
 PYTHON = """
@@ -56,7 +56,7 @@ def beam_tree(
         hidden=sum(map(len, levels)) - sum(map(len, layout.levels)),
         steer=steer,
         curve=curve,
-        signed_number=_signed,
+        signed_number=signed_number,
     )
     rows: list[Sequence[object]] = [("words", "probability", "log_probability", "score", "fate")]
     for node in (node for level in layout.levels for node in level):
@@ -85,7 +85,7 @@ def _progress(level: Sequence[Node], _: Locale) -> Markup:
         kept=sum(node.was_kept for node in level),
         tried=len(level),
         words=bold(_last_words(" ".join(best.words), 260)),
-        value=_signed(best.branch.log_probability, 1),
+        value=signed_number(best.branch.log_probability, 1),
     )
 
 
@@ -104,14 +104,10 @@ def _outcome(
     else:
         words = _("Of {count} finished answers, {words} has the best score, {score}.")
     answer = shortened(model.target.join([word for word in chosen.words if word != LINE_END]), 380)
-    score = _signed(chosen.branch.score or 0, 2)
+    score = signed_number(chosen.branch.score or 0, 2)
     return sentence(words, count=len(finished), words=bold(answer), score=score)
 
 
 def _last_words(text: str, width: float) -> str:
     tail = shortened(" ".join(text.split())[::-1], width)[::-1]
     return "… " + tail.split(maxsplit=1)[-1].lstrip("…") if tail.startswith("…") else tail
-
-
-def _signed(value: float, places: int) -> str:
-    return f"{value:.{places}f}".replace("-", "−")

@@ -15,8 +15,8 @@ from core.tasks.results import LINE_END
 from demos.locales import Locale
 from demos.views.drawing import SMALL, flow, shortened, text_width
 from demos.views.figure import Figure, Panel, bold, sentence
-from demos.views.figures.inside import Subject
 from demos.views.figures.network.walk import Column, columns, widths_of
+from demos.views.figures.subject import Subject
 from demos.views.render import percent, render
 
 CANDIDATES = 5  # a language model's steps are its likeliest next words

@@ -9,7 +9,7 @@ from demos.locales import Locale
 from demos.views.chart import ticks
 from demos.views.drawing import wrapped
 from demos.views.figure import Figure, Panel, bold, sentence
-from demos.views.figures.charts import Area, Bar, Column, Line, LineChart
+from demos.views.figures.bars_and_lines import Area, Bar, Column, Line, LineChart
 from demos.views.figures.model_parts import colour_of, stacks_of
 from demos.views.render import render
 

@@ -61,7 +61,6 @@ def sentence_graph(
         _,
         result=result,
         spots=spots,
-        scores=scores,
         radii={p: _radius(scores[p] / max(map(max, history)), spots[p]) for p in graph.nodes},
         lines={p: _lines(f"{scores[p]:.2f} {labels[p]}", spots[p], size) for p in graph.nodes},
         size=size,

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -88,7 +89,6 @@ def tokens(
     drawing = render(
         "figures/tokens",
         _,
-        panel=panel,
         typed=shortened(" ".join(text[:300].split()), panel.width - left - 8, 18),
         cards=cards,
         type=kind,
@@ -130,7 +130,9 @@ def _readable(piece: str) -> str:
     def alone(letter: str) -> str:
         script, *rest = unicodedata.name(letter, "?").split(" ", 2)
         is_loose = script == "HANGUL" and rest[0].endswith("SEONG")
-        return unicodedata.lookup(f"HANGUL LETTER {rest[1]}") if is_loose else letter
+        with suppress(KeyError):  # many archaic letters are on no keyboard
+            return unicodedata.lookup(f"HANGUL LETTER {rest[1]}") if is_loose else letter
+        return letter
 
     return "".join(map(alone, piece))
 

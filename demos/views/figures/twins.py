@@ -11,7 +11,7 @@ from core.models.folder import BLEU_BY_LENGTH, Manifest
 from core.models.glossary import plain_name
 from demos.locales import Locale
 from demos.views.figure import Figure, Panel, bold, sentence
-from demos.views.figures.charts import Area, Bar, Column, Line, LineChart
+from demos.views.figures.bars_and_lines import Area, Bar, Column, Line, LineChart
 from demos.views.figures.model_parts import colour_of, labels_of
 from demos.views.render import render
 

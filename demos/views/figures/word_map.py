@@ -11,7 +11,7 @@ from core.text.cleaning import is_word
 from demos.locales import Locale
 from demos.views.drawing import shortened, text_width
 from demos.views.figure import Figure, Panel, bold, sentence
-from demos.views.figures.inside import Subject
+from demos.views.figures.subject import Subject
 from demos.views.render import render
 
 LIST_WIDTH, LIST_ROW, PHONE_MAP_HEIGHT = 210, 32, 360

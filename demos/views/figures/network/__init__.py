@@ -9,10 +9,10 @@ from dataclasses import replace
 from core.models.spec import RecurrentSpec, TransformerSpec
 from demos.locales import Locale
 from demos.views.figure import Figure, Panel
-from demos.views.figures.inside import Subject
 from demos.views.figures.network.counts import counted
 from demos.views.figures.network.recurrent import recurrent
 from demos.views.figures.network.transformer import transformer
+from demos.views.figures.subject import Subject
 from demos.views.render import render
 
 USUAL = Panel(880, 430)  # on a larger panel, the whole drawing is enlarged

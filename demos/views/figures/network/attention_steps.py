@@ -10,9 +10,9 @@ from core.decoding.strategies import best
 from core.tasks.inside.values import Inside
 from demos.locales import Locale
 from demos.views.figure import bold, sentence
-from demos.views.figures.network.lens import Term, Working, signed_number, worked
+from demos.views.figures.network.lens import Term, Working, worked
 from demos.views.figures.network.walk import Line, Place
-from demos.views.render import percent
+from demos.views.render import percent, signed_number
 
 
 def by_word(attention: Floats, line: Line) -> Floats:

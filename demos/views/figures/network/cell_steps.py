@@ -7,8 +7,9 @@ from core.tasks.inside.runs import Run
 from core.tasks.inside.values import Inside
 from demos.locales import Locale
 from demos.views.figure import bold, sentence
-from demos.views.figures.network.lens import Term, Working, signed_number, worked
+from demos.views.figures.network.lens import Term, Working, worked
 from demos.views.figures.network.walk import Place
+from demos.views.render import signed_number
 
 STAGES = {
     "rnn": ["embedding", "hidden_state"],

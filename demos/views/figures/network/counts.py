@@ -9,9 +9,9 @@ from core.tasks.results import Token
 from core.text.vocabulary import WordVocabulary
 from demos.locales import Locale
 from demos.views.figure import Figure, Panel, bold, sentence
-from demos.views.figures.inside import Subject
 from demos.views.figures.network.lens import Term, Working, lens, lens_height
 from demos.views.figures.network.walk import Line, Place, Walk, columns, window
+from demos.views.figures.subject import Subject
 from demos.views.render import percent, render
 
 CARDS_TOP, CARD_HEADING, ROW = 62, 58, 30

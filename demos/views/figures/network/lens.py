@@ -11,7 +11,7 @@ from demos.locales import Locale
 from demos.views.drawing import size_to_fit, text_width
 from demos.views.figure import Panel
 from demos.views.figures.network.walk import TITLES, Walk
-from demos.views.render import render
+from demos.views.render import render, signed_number
 
 UNITS = 12  # of each vector, the first so many are drawn
 TITLE_WIDTH, WIDEST_TERM = 215, 136
@@ -39,10 +39,6 @@ class Working:
     note: str = ""  # says what the numbers are
     unit: int | None = None  # the one that they are of
     is_arithmetic: bool = False  # the operators hold between the numbers too
-
-
-def signed_number(value: float) -> str:
-    return f"{value:z.2f}".replace("-", "−")
 
 
 def worked(

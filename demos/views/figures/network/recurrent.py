@@ -4,7 +4,6 @@ from core.tasks.inside.values import Inside
 from demos.locales import Locale
 from demos.views.drawing import size_to_fit
 from demos.views.figure import Figure, Panel
-from demos.views.figures.inside import Subject
 from demos.views.figures.network import attention_steps, cell_steps
 from demos.views.figures.network.attention_steps import AttentionStep, scores_by_word
 from demos.views.figures.network.cell_steps import GATES, STAGES, CellStep
@@ -14,11 +13,11 @@ from demos.views.figures.network.lens import (
     lens,
     lens_height,
     shades,
-    signed_number,
     terms_that_fit,
 )
 from demos.views.figures.network.walk import Line, Place, Walk
-from demos.views.render import render
+from demos.views.figures.subject import Subject
+from demos.views.render import render, signed_number
 
 LOOKING = ["scores", "attention", "context"]
 

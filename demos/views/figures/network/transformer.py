@@ -10,7 +10,6 @@ from core.tasks.inside.values import Inside
 from demos.locales import Locale
 from demos.views.drawing import size_to_fit
 from demos.views.figure import Figure, Panel, bold, sentence
-from demos.views.figures.inside import Subject
 from demos.views.figures.network import attention_steps
 from demos.views.figures.network.attention_steps import AttentionStep, by_word, scores_by_word
 from demos.views.figures.network.lens import (
@@ -18,12 +17,12 @@ from demos.views.figures.network.lens import (
     Working,
     lens,
     lens_height,
-    signed_number,
     terms_that_fit,
     worked,
 )
 from demos.views.figures.network.walk import Column, Line, Place, Walk, columns, window
-from demos.views.render import render
+from demos.views.figures.subject import Subject
+from demos.views.render import render, signed_number
 
 SELF = ["embedding", "scores", "attention", "context"]
 CROSS = ["cross_scores", "cross_attention", "cross_context"]
