@@ -45,7 +45,8 @@ def of_call(part: str, call: str, sent: object) -> float:
         return 0
     if isinstance(file := sent.get("file"), dict):
         is_packed = str(file.get("name")).lower().endswith(".gz")
-        return inf if is_packed else PER_FILE + _size(file.get("base64")) * PER_BYTE["extract"]
+        length = _size(file.get("base64")) + _number(file.get("withheld"), 0)
+        return inf if is_packed else PER_FILE + length * PER_BYTE["extract"]
     size = sum(map(_size, values.values()))
     cost, folds = size / 10_000, f"{values.get('view')} {values.get('open')}"
     if call == "answer":

@@ -9,10 +9,10 @@ from core.models.model import Model
 from core.tasks.extract import extract
 from core.tasks.next_word import generate, next_words
 from core.tasks.options import CALLS
-from core.tasks.rewrite import rewrite
 from core.text.cleaning import strip_markup
 from demos.locales import Locale
 from demos.tabs.pretrained import LargeRow
+from demos.tabs.remembering import rewrite
 from demos.views import python_code
 from demos.views.figure import Figure, Panel
 from demos.views.figures.compare import Answer, compare

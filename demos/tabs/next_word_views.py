@@ -12,11 +12,11 @@ from core.tasks.options import GenerateOptions, NextOptions
 from core.tasks.prompts import Prompt
 from core.tasks.results import Generation, NextWords, Scoring
 from core.tasks.sampling import Odds
-from core.tasks.score import score
 from demos.locales import Locale
 from demos.tabs.comparisons import Comparison, Side, beam_and_greedy, compared
 from demos.tabs.next_word_form import NextWordForm
 from demos.tabs.pretrained import large_rows
+from demos.tabs.remembering import score
 from demos.tabs.request import Request
 from demos.views import python_code
 from demos.views.figure import Figure, Panel

@@ -3,6 +3,7 @@
 import base64
 import binascii
 import re
+import secrets
 import zipfile
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -27,6 +28,8 @@ class Upload(BaseModel):
 
     name: Text
     base64: str
+    key: str = Field(default_factory=secrets.token_hex, max_length=64)  # the browser's, and secret
+    withheld: int = 0  # characters that a tap leaves out, in the hope that they were read already
 
     def save(self, folder: Path, most_unpacked: int = limits.UPLOAD_BYTES) -> Path:
         path = folder / "upload" / (re.sub(r"[^\w. ()-]", "_", self.name)[-60:].strip(". ") or "_")

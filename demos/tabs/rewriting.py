@@ -11,9 +11,10 @@ from core.files.batch import Answerer
 from core.models.library import DEFAULTS, Library
 from core.models.spec import Task
 from core.tasks.options import SummarizeOptions, TranslateOptions, VerdictName
-from core.tasks.rewrite import Steering, rewrite, rewrite_all
+from core.tasks.rewrite import Steering, rewrite_all
 from demos.tabs.comparisons import Comparison, Side, beam_and_greedy, compared
 from demos.tabs.pretrained import large_rows
+from demos.tabs.remembering import rewrite
 from demos.tabs.request import Form, Request, control, look
 from demos.tabs.rewriting_views import VIEWS, Rewritten
 from demos.tabs.tab import STEERING, Slots

@@ -18,7 +18,7 @@ from core.tasks.options import ExtractOptions
 from core.text.languages import LANGUAGES
 from core.textrank.peer import summa_summary
 from demos.tabs.pretrained import large_rows
-from demos.tabs.request import Form, Request, Upload, control, look
+from demos.tabs.request import Form, Json, Request, Upload, control, look
 from demos.tabs.tab import Slots
 from demos.tabs.whole_file import TableTab
 from demos.views import python_code
@@ -99,9 +99,17 @@ class TextRankTab(TableTab[TextRankForm]):
     examples, languages, scripts = EXAMPLES, LANGUAGES, ("textrank",)
     documents = (*sorted(DOCUMENT_SUFFIXES), ".gz")
 
+    def opening(self, request: Request) -> dict[str, str]:
+        return {"text": EXAMPLES[Phrase("Korean")]} if request.language == "ko" else {}
+
+    def answer(self, request: Request) -> Json:
+        if request.file and request.file.withheld and request.file.key not in _last_file:
+            return {"wants_file": True}
+        return super().answer(request)
+
     def slots(self, form: TextRankForm, request: Request) -> Slots:
         file, _, panel = request.file, request.locale, request.panel(form)
-        text = _text_of(file.name, file.base64) if file else form.text
+        text = _text_of(file) if file else form.text
         result = _extract(text, ExtractOptions(**form.settings()))
         picked = form.picked_among(result.graph.nodes)
         slots: Slots = {"answer": render("results/summary", _, result=result)}
@@ -124,16 +132,19 @@ class TextRankTab(TableTab[TextRankForm]):
 
 
 # Each tap on the figure asks again, and a book takes seconds to read and rank. So a process
-# remembers the last text alone. Only the very same text finds it.
+# remembers the last text alone. Only the very same text, or its file's key, finds it.
 _extract = lru_cache(maxsize=1)(extract)
+_last_file: dict[str, str] = {}  # its text, by its key
 
 
-@lru_cache(maxsize=1)
-def _text_of(name: str, base64: str) -> str:
-    with tempfile.TemporaryDirectory() as folder:
-        if is_table(path := Upload(name=name, base64=base64).save(Path(folder)), {}):
-            raise Refusal("This is a table. Give it to 'Run a whole file', below.")
-        return read_document(path)
+def _text_of(file: Upload) -> str:
+    if not file.withheld:
+        _last_file.clear()
+        with tempfile.TemporaryDirectory() as folder:
+            if is_table(path := file.save(Path(folder)), {}):
+                raise Refusal("This is a table. Give it to 'Run a whole file', below.")
+            _last_file[file.key] = read_document(path)
+    return _last_file[file.key]
 
 
 def _compare(text: str, language: str, form: TextRankForm, request: Request) -> Figure:

@@ -86,7 +86,7 @@ def _answer_table(path: Path, answerer: Answerer, request: Request, desk: Desk) 
         for row, answer in run:
             outcome = results.write(row, answer)
             if run.done <= PREVIEW_ROWS:
-                preview.append({key: _begun(cell) for key, cell in outcome.items()})
+                preview.append(outcome | {key: _begun(outcome[key]) for key in ("text", "result")})
             if time.monotonic() - told > TELL_EVERY:
                 yield progress()
                 if desk.is_stopped():
@@ -96,4 +96,7 @@ def _answer_table(path: Path, answerer: Answerer, request: Request, desk: Desk) 
 
 
 def _begun(cell: str) -> str:
-    return cell[:PREVIEW_CHARACTERS] + "…" * (len(cell) > PREVIEW_CHARACTERS)
+    """Its first words."""
+    if len(cell) <= PREVIEW_CHARACTERS:
+        return cell
+    return (cell[:PREVIEW_CHARACTERS].rpartition(" ")[0] or cell[:PREVIEW_CHARACTERS]) + " …"

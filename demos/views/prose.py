@@ -1,6 +1,6 @@
 """A visitor's text, which may be long, as it stands in a figure and in the figure's Python."""
 
-from demos.views.drawing import SMALL, shortened, wrapped
+from demos.views.drawing import SMALL, wrapped
 
 LONGEST_LITERAL = 5_000  # characters
 
@@ -10,7 +10,8 @@ def first_lines(text: str, width: float, most: int, size: float = SMALL) -> list
     lines = wrapped(text[: int(most * width)], width, size)  # no letter is as thin as a px
     if len(lines) <= most:
         return lines
-    return [*lines[: most - 1], shortened(" ".join(lines[most - 1 :]), width, size)]
+    last = wrapped(lines[most - 1], width - size, size)[0]  # with room for the ellipsis
+    return [*lines[: most - 1], last.removesuffix("…") + "…"]
 
 
 def text_literal(text: str | None) -> str:

@@ -58,8 +58,13 @@ def attention_map(alignment: Alignment, panel: Panel, _: Locale) -> Figure:
     margin = min(widest_margin, max(64, *(text_width(w, panel.word_size) + 14 for w in down)))
     room = panel.width - margin
     is_level = max(map(text_width, across)) + 8 <= min(room / len(across), 150)
-    width = min(150, room / len(across)) if is_level else min(64, (room - 16) / len(across))
-    top, label_room = (LEVEL_HEAD, width - 8) if is_level else (SLANTED_HEAD, 84)
+    width = min(150, room / len(across)) if is_level else min(76, (room - 16) / len(across))
+    top, label_room = LEVEL_HEAD, width - 8
+    if not is_level:  # slanting labels take the height that the rows can spare
+        top = SLANTED_HEAD + (
+            0 if panel.is_narrow else min(44, max(0, height - SLANTED_HEAD - 44 * len(down)))
+        )
+        label_room = top - 16
     pitch = max(LEAST_ROW, min(44 if panel.is_narrow else 68, (height - top) / len(down)))
     row_size = size_to_fit(down, margin - 12, min(panel.word_size, 0.8 * pitch))
     column_size = size_to_fit(across, label_room, min(panel.word_size, 0.7 * width))

@@ -1,10 +1,10 @@
 """Where the words of a beam's tree stand.
 
-On a wide screen it grows to the right, a column for each word. On a phone it grows downwards, and
-each line holds as many branches as fit.
+On a wide screen it grows to the right, a column for each word, and on a phone downwards. Each
+column or line holds as many branches as fit.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -12,12 +12,12 @@ from core.decoding.search import RUNNERS_UP
 from core.tasks.results import Branch
 from demos.views.drawing import SMALL, text_width
 
-SIZES = (26, 24, 22, 20)  # px; the first at which the whole tree fits is taken
-DROPPED_SIZE, PHONE_SIZE = 16, 17
+SIZES = (28, 26, 24)  # px; the first at which the whole tree fits is taken
+PHONE_SIZE = 17
 LONGEST = 8  # ems of a word
-PADDING, LEAST_GAP, WIDEST_GAP = 14, 28, 90  # px, round a word and between columns
+PADDING, LEAST_GAP, WIDEST_GAP = 14, 24, 90  # px, round a word and between columns
 NUMBER, SCORE = 38, 58  # px that a log-probability takes, and a finished answer's score
-TWO_LINES = 48  # px that a node needs to have its number below its word
+ONE_LINE, TWO_LINES = 32, 48  # px that a node needs, with its number beside or below its word
 PHONE_LINE, PHONE_GAP = 68, 4
 
 
@@ -33,10 +33,10 @@ class Node:
     size: int = SMALL  # of its word
 
     def set_type(self, size: int, is_stacked: bool) -> None:
-        self.size = size if self.was_kept else min(size, DROPPED_SIZE)
+        self.size = size
         word = min(LONGEST * self.size, text_width(self.branch.token, self.size))
         number = NUMBER if self.branch.score is None else SCORE
-        self.width = PADDING + (max(word, number) if is_stacked else word + number)
+        self.width = PADDING + (max(word, number) if is_stacked else word + 6 + number)
 
 
 @dataclass(frozen=True)
@@ -64,10 +64,11 @@ def rightwards(
     levels: Sequence[list[Node]], focus: int, root_x: float, width: float, height: float
 ) -> Layout:
     """If the tree is too long, it shows the columns that lead up to the one in focus."""
+    levels = _pruned(levels, height, lambda node: ONE_LINE)
     pitch = min(76, height / max(map(len, levels)))
     is_stacked, start = pitch >= TWO_LINES, root_x + LEAST_GAP
-    tallest = max(SMALL, int((pitch - (24 if is_stacked else 8)) / 1.1))
-    sizes = [min(size, tallest) for size in SIZES]
+    tallest = SIZES[-1] + pitch - (TWO_LINES if is_stacked else ONE_LINE)
+    sizes = [size for size in SIZES if size <= tallest]
 
     def widths_at(size: int) -> list[float]:
         for node in (node for level in levels for node in level):
@@ -78,7 +79,7 @@ def rightwards(
     fitting = (s for s in sizes if sum(widths_at(s)) + LEAST_GAP * (len(levels) - 1) <= room)
     size = next(fitting, sizes[-1])
     widths = widths_at(size)
-    depths = _window(widths, focus, room)
+    depths = _window(widths, min(focus, len(levels) - 1), room)
     gaps = max(1, len(depths) - (depths.stop == len(levels)))
     gap, left = min(WIDEST_GAP, (room - sum(widths[depth] for depth in depths)) / gaps), start
     for depth, level in enumerate(levels):
@@ -107,26 +108,34 @@ def _window(widths: Sequence[float], focus: int, room: float) -> range:
 
 
 def downwards(levels: Sequence[list[Node]], root_y: float, width: float) -> Layout:
-    """The chosen answer is always there, then the other finished ones, then the likeliest."""
-    fates, drawn = ("chosen", "finished", "dropped"), list[list[Node]]()
-    for depth, level in enumerate(levels):
-        room, kept = width, set()
-        ranked = sorted(
-            level, key=lambda n: (fates.index(n.branch.fate), -n.branch.log_probability)
-        )
-        for node in ranked:
-            node.set_type(PHONE_SIZE, is_stacked=True)
-            if node.width + PHONE_GAP <= room and (not drawn or node.parent in drawn[-1]):
-                room -= node.width + PHONE_GAP
-                kept.add(node)
-        if not (line := [node for node in level if node in kept]):
-            break
+    for node in (node for level in levels for node in level):
+        node.set_type(PHONE_SIZE, is_stacked=True)
+    drawn = _pruned(levels, width, lambda node: node.width + PHONE_GAP)
+    for depth, line in enumerate(drawn):
         wanted = [node.parent.x if node.parent else width / 2 for node in line]
         xs = _apart(wanted, [node.width + PHONE_GAP for node in line], width)
         for node, x in zip(line, xs, strict=True):
             node.x, node.y = x, root_y + PHONE_LINE * (depth + 0.7)
-        drawn.append(line)
     return Layout(drawn, (width / 2, root_y), 42, True, root_y + PHONE_LINE * (len(drawn) + 0.1))
+
+
+def _pruned(
+    levels: Sequence[list[Node]], room: float, extent: Callable[[Node], float]
+) -> list[list[Node]]:
+    """As many of each level as fit: the chosen answer, the other finished ones, the likeliest."""
+    fates, drawn = ("chosen", "finished", "dropped"), list[list[Node]]()
+    for level in levels:
+        left, kept = room, set()
+        for node in sorted(
+            level, key=lambda n: (fates.index(n.branch.fate), -n.branch.log_probability)
+        ):
+            if extent(node) <= left and (not drawn or node.parent in drawn[-1]):
+                left -= extent(node)
+                kept.add(node)
+        if not kept:
+            break
+        drawn.append([node for node in level if node in kept])
+    return drawn
 
 
 def _apart(wanted: Sequence[float], extents: Sequence[float], room: float) -> list[float]:

@@ -53,7 +53,7 @@ def beam_tree(
         depth=len(levels),
         step=step,
         root=root,
-        hidden=sum(map(len, levels)) - sum(map(len, layout.levels)),
+        hidden=sum(len(levels[len(drawn[0].words) - 1]) - len(drawn) for drawn in layout.levels),
         steer=steer,
         curve=curve,
         signed_number=signed_number,

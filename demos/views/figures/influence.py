@@ -9,9 +9,9 @@ from core.models.spec import RecurrentSpec
 from core.tasks.inside import influence as gradients
 from core.tasks.inside.influence import Influence
 from core.tasks.inside.runs import Run
-from core.tasks.inside.stepping import Step
 from core.tasks.prompts import read_prompt
-from core.tasks.results import LINE_END
+from core.tasks.results import LINE_END, NextWords
+from core.text.cleaning import is_word
 from demos.locales import Locale
 from demos.views.drawing import SMALL, flow, shortened, text_width
 from demos.views.figure import Figure, Panel, bold, sentence
@@ -19,7 +19,6 @@ from demos.views.figures.network.walk import Column, columns, widths_of
 from demos.views.figures.subject import Subject
 from demos.views.render import percent, render
 
-CANDIDATES = 5  # a language model's steps are its likeliest next words
 CHOICES_HEIGHT, NAMES_WIDTH = 44, 128
 NARROWEST_BAR, PHONE_ROW, PHONE_WORDS = 21, 28, 30
 
@@ -37,12 +36,12 @@ class Row(NamedTuple):
 def influence(subject: Subject, twins: Sequence[Model], panel: Panel, _: Locale) -> Figure:
     """A language model is set beside its twins, which are all asked about the same next word."""
     run = subject.run
-    if run.source:
-        choices = [*run.tokens[run.first_word + 1 :], LINE_END]
+    if isinstance(subject.answer, NextWords):
+        choices = [candidate.token for candidate in subject.answer.candidates]
     else:
-        likeliest = run.spelling.likeliest(Step.first(run).probabilities, CANDIDATES)
-        choices = [candidate.token for candidate in likeliest]
-    step = panel.step_among(len(choices))
+        choices = [*run.tokens[run.first_word + 1 :], LINE_END]
+    last_word = max((n for n, choice in enumerate(choices) if is_word(choice)), default=0)
+    step = panel.step_among(len(choices), last_word if run.source else 0)
     asked = step if run.source else choices[step]
     is_a_twin = any(twin.name == subject.model.name for twin in twins)
     models = twins if is_a_twin else [subject.model, *twins]

@@ -9,14 +9,14 @@ from markupsafe import Markup
 from core.tasks.extract import Edge, Extract
 from core.textrank.pagerank import DAMPING
 from demos.locales import Locale
-from demos.views.drawing import SMALL, text_width
+from demos.views.drawing import SMALL
 from demos.views.figure import Figure, Panel, bold, sentence
 from demos.views.prose import first_lines
 from demos.views.render import render
 
 DRAWN_EDGES = 45  # the strongest; tapping a sentence shows all of its own
-SIZES = (24, 21, 19, 17, SMALL)  # px; the labels take the largest at which all are whole
-LEADING = 1.2  # ems
+LABEL_SIZE = 24  # px, if the rows are that high. A tap shows the rest of a sentence
+LEADING = 1.15  # ems
 ARCS, PHONE_RADIUS = 56, 22  # px
 PHONE_LINES = 36  # that all the labels share
 EQUATION = Markup(
@@ -51,7 +51,8 @@ def sentence_graph(
         spots, size = dict(zip(labels, _down_a_phone(labels, picked, panel), strict=True)), SMALL
     else:
         spots = dict(zip(labels, _round_an_ellipse(len(labels), panel), strict=True))
-        size = next((size for size in SIZES if _all_fit(result, spots, size)), SMALL)
+        lowest = min(spot.height for spot in spots.values())
+        size = max(SMALL, min(LABEL_SIZE, int(lowest / LEADING)))
     for edge in lit if len(picked) == 1 else []:
         [other] = {edge.first, edge.second} - set(picked)
         labels[other] = _("shares: {words}", words=", ".join(edge.shared))
@@ -112,7 +113,7 @@ def _down_a_phone(labels: dict[int, str], picked: Collection[int], panel: Panel)
 def _round_an_ellipse(count: int, panel: Panel) -> list[Spot]:
     """Clockwise, in the order of the text."""
     on_the_right, spots = math.ceil(count / 2), []
-    half_width = min(0.15 * panel.width, panel.height / 2)
+    half_width = min(0.13 * panel.width, panel.height / 2)
     radius = min(0.5 * panel.height / on_the_right + 1, 0.3 * half_width)
     for side, many in ((1, on_the_right), (-1, count - on_the_right)):
         for n in range(many):
@@ -131,15 +132,6 @@ def _radius(share: float, spot: Spot) -> float:
 
 def _lines(label: str, spot: Spot, size: int) -> list[str]:
     return first_lines(label, spot.width, max(1, int(spot.height / (LEADING * size) - 0.4)), size)
-
-
-def _all_fit(result: Extract, spots: dict[int, Spot], size: int) -> bool:
-    """With a line to spare, which keeps the labels apart and allows for ragged ends."""
-    return all(
-        text_width(f"0.00 {result.sentences[place].text[:1000]}", size) / (0.85 * spot.width)
-        <= int(spot.height / (LEADING * size) - 0.6)
-        for place, spot in spots.items()
-    )
 
 
 def _curve(edge: Edge, spots: dict[int, Spot], panel: Panel) -> str:

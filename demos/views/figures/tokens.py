@@ -19,6 +19,7 @@ from demos.views.figures.marks import abridged, legend_of
 from demos.views.render import render
 
 SIZES = (40, 34, 28, 24, 21, 18, 16)  # px, of a word; the first that fits is taken
+ONE_LINE_SIZE = 34  # with which the pieces are at 24 px
 FEW_WORDS = 24  # more whole words than these are shown with their ids alone
 MARGIN = 76  # px for the names of the rows
 TYPED_LINE = 40
@@ -75,12 +76,12 @@ def tokens(
     room = panel.height - TYPED_LINE - legend.height
     with_pieces = model.source.spec.subwords or len(shown) <= FEW_WORDS
     kinds = [
-        Type(size, max(SMALL, int(0.7 * size)) if with_pieces else 0)
+        Type(size, max(SMALL, round(0.7 * size)) if with_pieces else 0)
         for size in SIZES
         if size <= 24 or not panel.is_narrow
     ]
     # One line in large type reads best. Failing that, the largest type that fits.
-    tries = [(kind, kind.head + kind.tile) for kind in kinds if kind.word >= 24]
+    tries = [(kind, kind.head + kind.tile) for kind in kinds if kind.word >= ONE_LINE_SIZE]
     for kind, most in tries + [(kind, room) for kind in kinds]:
         cards, height = _cards(shown, pieces, kind, panel.width - left)
         if height <= most:

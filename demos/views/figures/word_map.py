@@ -116,12 +116,17 @@ def word_map(subject: Subject, word: str, panel: Panel, _: Locale) -> Figure:
 
 
 def _own_words(subject: Subject) -> list[str]:
-    """Those of the text and its answer that have an embedding. The rarest mean most, and lead."""
-    vocabulary = subject.model.vocabulary
-    found = [word.text for word in subject.answer.input if word.ids] + subject.run.tokens
-    found += [token.token for token in getattr(subject.answer, "candidates", [])]
-    ids = {vocabulary.word_ids[w.lower()] for w in found if vocabulary.knows(w) and is_word(w)}
-    return [vocabulary.tokens[i] for i in sorted(ids, reverse=True)] or [vocabulary.words[0]]
+    """Those of the text and its answer that have an embedding, led by the answer's rarest."""
+    vocabulary, answer = subject.model.vocabulary, subject.answer
+
+    def rarest_first(words: list[str]) -> list[str]:
+        ids = {vocabulary.word_ids[w.lower()] for w in words if vocabulary.knows(w) and is_word(w)}
+        return [vocabulary.tokens[i] for i in sorted(ids, reverse=True)]
+
+    written = subject.run.tokens + [token.token for token in getattr(answer, "candidates", [])]
+    read = [word.text for word in answer.input if word.ids]
+    found = rarest_first(written)[:1] + rarest_first(written + read)
+    return list(dict.fromkeys(found)) or [vocabulary.words[0]]
 
 
 def _spread(flat: Floats, width: float, height: float) -> Floats:

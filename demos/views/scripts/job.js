@@ -94,7 +94,7 @@ export class Job {
     setTimeout(() => turn === this.turn && this.watch(), pause);
   }
 
-  // Brings the figure up to date. Unlike the tab's own asking, it does not send the file again.
+  // Brings the figure up to date. Unlike the tab's own asking, it dims nothing and names no file.
   async redraw() {
     const { tab } = this, sent = tab.request({ job: this.handle });
     const answer = await tab.server.answer(sent);

@@ -120,7 +120,10 @@ class Tab {
     let answer;
     while (this.isOutdated) {
       [this.isOutdated, this.asked, this.ownModel] = [false, valuesOf(this.form), request().own_model];
-      answer = await this.server.answer(this.request({ values: this.asked, file: this.file, job: this.job.handle }));
+      const { file } = this, sent = this.request({ values: this.asked, job: this.job.handle });
+      // A book takes long to send, so it goes only to a process that has not read it.
+      answer = await this.server.answer({ ...sent, file: file && { ...file, base64: "", withheld: file.base64.length } });
+      if (answer?.wants_file) answer = await this.server.answer({ ...sent, file });
     }
     [this.isAsking, this.answered] = [false, this.asked];
     this.fill(answer ?? { refusal: this.form.dataset.offline });

@@ -84,7 +84,8 @@ export function showMessage(place, text) {
 export function readFile(file) {
   return new Promise((done) => {
     const reader = new FileReader();
-    reader.onloadend = () => done({ name: file.name, base64: reader.error ? "!" : reader.result.split(",")[1] ?? "" });
+    const key = crypto.getRandomValues(new Uint32Array(4)).join("-");
+    reader.onloadend = () => done({ name: file.name, key, base64: reader.error ? "!" : reader.result.split(",")[1] ?? "" });
     reader.readAsDataURL(file);
   });
 }
