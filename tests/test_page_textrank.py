@@ -91,12 +91,15 @@ def test_textrank_pages_through_an_uploaded_book(visit, tmp_path):
     form.locator("[data-attach]").set_input_files(book)
     expect(form).to_contain_text("2 of 5,000 sentences")
     expect(form.locator(".node")).to_have_count(20)
+    sent = []
+    form.page.on("request", lambda request: sent.append(len(request.post_data_buffer or b"")))
     text = unfold(form, "text")
     text.get_by_role("button", name="Next").click()
     expect(text.locator("p").first).to_contain_text("dived 100 times")
     expect(text.locator("p")).to_have_count(100)
     text.get_by_role("button", name="To a highlight").click()
     expect(text.locator("mark").first).to_be_in_viewport()
+    assert max(sent, default=0) < book.stat().st_size / 10  # no tap has sent the book again
     expect(open_share(form)).to_contain_text("cannot hold your own model or file")
     form.page.keyboard.press("Escape")
     form.get_by_role("button", name="Korean", exact=True).click()

@@ -1,8 +1,11 @@
 """The figures of Translate and Review titles, against the Python API and without a browser."""
 
+import dataclasses
+import gc
 import html
 import json
 import re
+import weakref
 from itertools import pairwise
 from xml.etree import ElementTree
 
@@ -14,6 +17,7 @@ from hypothesis import strategies as st
 
 from core.text.tokenizer import Word
 from demos.locales import Locale
+from demos.tabs.remembering import KEPT, remembering
 from demos.tabs.rewriting import REVIEWS, SENTENCES, TranslationForm
 from demos.tabs.rewriting_views import Rewritten
 from demos.views.drawing import text_width
@@ -145,8 +149,9 @@ def test_the_tree_keeps_as_many_as_the_beam_and_no_branch_covers_another(library
     levels = levels_of(result.explanation.tree)
     assert sum(node.was_kept for node in levels[0]) == beam < len(levels[0])
     wide = rightwards(levels, 11, 6, *WIDE)
-    assert levels[11] in wide.levels and levels[11][0].x < WIDE[0]
-    assert all(b.y - a.y >= wide.node_height for level in levels for a, b in pairwise(level))
+    assert any(level[0] in levels[11] and level[0].x < WIDE[0] for level in wide.levels)
+    assert all(b.y - a.y >= wide.node_height for level in wide.levels for a, b in pairwise(level))
+    assert all(node.size >= 24 for level in wide.levels for node in level)
     phone = downwards(levels, 6, PHONE[0])
     chosen = [n.branch.token for level in phone.levels for n in level if n.branch.fate == "chosen"]
     assert chosen == [token.token for token in result.explanation.path]
@@ -190,3 +195,16 @@ def test_compare_gives_each_models_own_answer_and_says_so(ask, library):
 def test_a_model_that_refuses_says_why_in_its_own_row(ask):
     _, textbook, tuned = ask("summarize", text="not for me", view="compare")["csv"]
     assert "drops stop words" in textbook[1] and float(tuned[2]) > 0
+
+
+def test_a_remembered_answer_needs_the_same_question_and_keeps_no_model_alive(library):
+    asked = []
+    answer = remembering(lambda model, text: asked.append(text) or text.upper())
+    model = dataclasses.replace(library.load("lyrics-ngram", None))  # a copy that the library lacks
+    assert [answer(model, text) for text in "abab"] == list("ABAB") and asked == ["a", "b"]
+    for text in [*map(str, range(KEPT)), "a"]:
+        answer(model, text)
+    assert asked.count("a") == 2
+    gone, model = weakref.ref(model), None
+    gc.collect()
+    assert gone() is None
