@@ -9,6 +9,7 @@ from benchmarks.parts.crowd import Visit, visits
 from benchmarks.servers import Server, running
 from benchmarks.timing import Line
 from core.models.library import Library
+from demos.tabs.page import TABS
 
 REQUESTS, AT_ONCE = 10_000, 50
 BAD = [{"text": t} for t in ("", "!!!", "ㅠ" * 300, "a " * 30_000, "\ud800\0")]
@@ -17,9 +18,9 @@ BAD += [{"model": "none"}, {"beam": "99"}, {"begin": "qzxv"}]
 
 def varied(data: Path) -> list[Visit]:
     rng, made = random.Random(0), []
-    manifests = Library().manifests()[0]
+    manifests, views = Library().manifests()[0], {tab.name: list(tab.views) for tab in TABS}
     for tab, values in visits(data):
-        extra = {"open": rng.choice(["", "", "", "tree", "saw", "cell", "compare"])}
+        extra = {"view": rng.choice(views[tab])}
         if names := [name for name, manifest in manifests.items() if manifest.model.task == tab]:
             extra["model"] = rng.choice(names)  # some will be in the wrong language
         if tab == "next":
