@@ -26,6 +26,8 @@ from seqlab import command as cli
 ROOT = Path(__file__).parent.parent
 OWN_LESSON = ROOT / "tests" / "own-lesson.toml"
 HOSTS = ("server", "static")
+# The first is the quickest, since it draws no window round each visitor's page.
+CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
 
@@ -127,7 +129,7 @@ def address(request, host):
 
 @pytest.fixture(scope="session")
 def browser():
-    names = [os.environ.get("SEQLAB_BROWSER", ""), "chromium", "chromium-browser", "google-chrome"]
+    names = [os.environ.get("SEQLAB_BROWSER", ""), *CHROMIUMS]
     path = next(filter(None, map(shutil.which, names)), None)
     if path is None:
         lacking("no Chromium on PATH; install it or set SEQLAB_BROWSER")
@@ -137,7 +139,11 @@ def browser():
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
             executable_path=path,
-            args=["--host-resolver-rules=MAP class.test 127.0.0.1", "--no-proxy-server"],
+            args=[
+                "--host-resolver-rules=MAP class.test 127.0.0.1",
+                "--no-proxy-server",
+                "--js-flags=--liftoff-only",  # or optimizing Pyodide takes a third of a short visit
+            ],
         )
 
 
