@@ -28,6 +28,18 @@ OWN_LESSON = ROOT / "tests" / "own-lesson.toml"
 HOSTS = ("server", "static")
 # The first is the quickest, since it draws no window round each visitor's page.
 CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+PATIENCE = 120_000  # milliseconds. Only a failure waits so long, or a very busy machine.
+# As a lesson opens its step: what the values leave out goes back to its default.
+OPEN_LINK = """async ([tab, language, values]) => {
+  const { files } = JSON.parse(document.getElementById("about").textContent);
+  const script = files.page.find((path) => path.endsWith("/visit.js"));
+  const visit = await import(new URL(script, location));
+  await new Promise((done) => {
+    addEventListener("seqlab-form", ({ detail }) => detail === tab && done());
+    visit.openLink(tab, values);
+    visit.switchLanguage(language);
+  });
+}"""
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
 
@@ -121,6 +133,14 @@ def pytest_generate_tests(metafunc):
         metafunc.parametrize("host", marked or HOSTS)
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """With `-n`, one process gets all tests of the static site, so that it is exported once."""
+    for item in items:
+        if "exported" in item.fixturenames or item.name.endswith("[static]"):
+            item.add_marker(pytest.mark.xdist_group("static"))
+
+
 @pytest.fixture
 def address(request, host):
     """Of the page, on this host."""
@@ -135,7 +155,7 @@ def browser():
         lacking("no Chromium on PATH; install it or set SEQLAB_BROWSER")
     from playwright.sync_api import expect, sync_playwright
 
-    expect.set_options(timeout=90_000)
+    expect.set_options(timeout=PATIENCE)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
             executable_path=path,
@@ -147,25 +167,54 @@ def browser():
         )
 
 
-@pytest.fixture
-def visit(browser, address):
+@contextmanager
+def visitors(browser, address):
     """Opens the page as a new visitor. There must be no error, and no request to another host."""
     contexts, faults = [], []
 
     def open_page(address=address, size=(1280, 720), options=(), **query):
         viewport = dict(zip(("width", "height"), size, strict=True))
         contexts.append(browser.new_context(viewport=viewport, **dict(options)))
+        contexts[-1].set_default_timeout(PATIENCE)
         page, own = contexts[-1].new_page(), (re.split("/?[?#]", address)[0], "data:", "blob:")
-        page.set_default_timeout(90_000)
         page.on("pageerror", lambda error: faults.append(error))
         page.on("console", lambda entry: entry.type == "error" and faults.append(entry.text))
         page.context.on("request", lambda sent: sent.url.startswith(own) or faults.append(sent.url))
         page.goto(f"{address}/?{urlencode(query)}" if query else address)
         return page
 
-    yield open_page
+    yield open_page, faults
     for context in contexts:
         context.close()
+    assert not faults
+
+
+@pytest.fixture
+def visit(browser, address):
+    with visitors(browser, address) as (open_page, _):
+        yield open_page
+
+
+@pytest.fixture(scope="session")
+def running_site(browser, static_site):
+    with visitors(browser, static_site) as (open_page, faults):
+        yield open_page(), faults
+
+
+@pytest.fixture
+def open_tab(request, host):
+    """For a test of one tab. Python is slow to start in a browser, so these share a static page."""
+    if host == "server":
+        yield lambda tab, **values: request.getfixturevalue("visit")(tab=tab, **values)
+        return
+    page, faults = request.getfixturevalue("running_site")
+    faults.clear()
+
+    def open_afresh(tab, lang="en", **values):
+        page.evaluate(OPEN_LINK, [tab, lang, values])
+        return page
+
+    yield open_afresh
     assert not faults
 
 

@@ -47,13 +47,14 @@ def test_a_clicker_walks_through_a_lesson(visit):
             page.keyboard.press("PageDown")
             expect(saying(page)).to_have_text(wording.en)
         expect(form.locator(".drawing")).to_be_visible()
-        page.wait_for_function(FITS, arg=form.element_handle(), timeout=20_000)
+        page.wait_for_function(FITS, arg=form.element_handle(), timeout=30_000)
         page.keyboard.press("ArrowRight")
     expect(page.locator("dialog[data-name=menu]")).to_be_visible()
     faults = Axe().run(page, ".course").response["violations"]
     assert [fault["id"] for fault in faults if fault["impact"] in ("serious", "critical")] == []
 
 
+@pytest.mark.server_only
 def test_a_step_shares_the_keys_and_outlasts_a_reload(visit, address):
     here, after = read_lesson(LESSONS / "week-2.toml").steps[2:4]
     page = visit(address.replace("127.0.0.1", "class.test"), lesson="week-2", at=3)

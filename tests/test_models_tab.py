@@ -96,8 +96,8 @@ def test_an_old_link_opens_the_models_card_in_plain_words(ask, name):
     assert not re.search("loss|accuracy", korean["drawing"] + korean["caption"])
 
 
-def test_a_visitor_goes_from_a_family_to_a_card(visit):
-    page = visit(tab="models")
+def test_a_visitor_goes_from_a_family_to_a_card(open_tab):
+    page = open_tab("models")
     choose(settled(page, "models"), "family", "lyrics")
     row = page.get_by_role("button", name="The card of lyrics-ngram")
     card = seqlab.card("lyrics-ngram")

@@ -148,8 +148,8 @@ def test_a_window_holds_its_focus_and_fits(widths, focus, room):
     assert focus in shown and sum(widths[place] for place in shown) <= room
 
 
-def test_a_visitor_steps_through_the_network_and_its_other_views(visit):
-    model, page = lab.load("headlines-lstm"), visit(tab="next", text=PROMPT)
+def test_a_visitor_steps_through_the_network_and_its_other_views(open_tab):
+    model, page = lab.load("headlines-lstm"), open_tab("next", text=PROMPT)
     form, inside = settled(page, "next"), model.inside(PROMPT)
     kept = inside["stack.0.forget_gate"].mean(axis=1)
     expect(form.locator(".sentence")).to_contain_text(f"At of, the cell keeps {kept[-1]:.0%}")

@@ -12,7 +12,7 @@ from core.tasks.prompts import read_prompt
 from core.tasks.sampling import Odds
 
 
-def test_words_are_tapped_on_and_written_on_as_the_command_would(visit, library):
+def test_words_are_tapped_on_and_written_on_as_the_command_would(open_tab, library):
     def expect_candidates(name, prompt, top=5):
         best = next_words(library.load(name, None), prompt, top).candidates
         expect(form.locator("textarea")).to_have_value(prompt)
@@ -26,7 +26,7 @@ def test_words_are_tapped_on_and_written_on_as_the_command_would(visit, library)
         expect(settled(page, "next").locator(".answer")).to_have_text(written.output)
 
     page, model = (
-        visit(tab="next", text="how to", open="settings"),
+        open_tab("next", text="how to", open="settings"),
         library.load("headlines-lstm", None),
     )
     form = settled(page, "next")

@@ -36,7 +36,7 @@ def download(page, link, folder):
     return path
 
 
-def test_a_song_is_learnt_by_heart_kept_private_and_downloaded(visit, seqlab, tmp_path):
+def test_a_song_is_learnt_by_heart_kept_private_and_downloaded(visit, host, seqlab, tmp_path):
     page = visit(tab="train")
     form = settled(page, "train")
     (tmp_path / "노래.txt").write_bytes("\r\n".join(SONG).encode("cp949"))
@@ -63,8 +63,9 @@ def test_a_song_is_learnt_by_heart_kept_private_and_downloaded(visit, seqlab, tm
     expect(own.locator(".drawing")).to_contain_text("Your model")
     expect(open_share(own)).to_contain_text("cannot hold your own model")
 
-    stranger = settled(visit(tab="next", model="my-model"), "next")
-    expect(stranger.locator("[data-own]")).to_be_hidden()
+    if host == "server":  # visitors to a static site have nothing in common
+        stranger = settled(visit(tab="next", model="my-model"), "next")
+        expect(stranger.locator("[data-own]")).to_be_hidden()
     page.evaluate("localStorage.setItem(`seqlab:${location.pathname}done:train`, 'long gone')")
     page.goto(page.url.partition("?")[0] + "?tab=next&model=my-model")
     expect(own.get_by_role("alert")).to_contain_text("Train it again")
@@ -78,13 +79,17 @@ def test_a_song_is_learnt_by_heart_kept_private_and_downloaded(visit, seqlab, tm
 
 def test_training_refuses_bad_text_and_stops_when_told(visit, host):
     form = settled(visit(size=(360, 740), tab="train"), "train")
-    for text, message in {"one line": "at least 4 lines", "la la\n" * 20_000: "100,000"}.items():
+    for text, message in {
+        "one line": "at least 4 lines",
+        ("la " * 100 + "\n") * 400: "100,000",
+    }.items():
         form.locator("textarea").evaluate("(box, text) => { box.value = text }", text)
         form.get_by_role("button", name="Start training").click()
         expect(form.get_by_role("alert")).to_contain_text(message)
-    lines = "\n".join(f"we saw {n} ships and {n * 7 % 301} whales" for n in range(1500))
+    count = 400 if host == "server" else 100  # enough that it does not end before it is stopped
+    lines = "\n".join(f"we saw {n} ships and {n * 7 % 301} whales" for n in range(count))
     form.locator("textarea").evaluate("(box, text) => { box.value = text }", lines)
-    choose(form, "size", "large" if host == "server" else "small")  # slow enough to be stopped
+    choose(form, "size", "large" if host == "server" else "medium")
     form.get_by_role("button", name="Start training").click()
     expect(form.locator("progress")).to_be_visible()
     form.get_by_role("button", name="Stop").click()
@@ -93,13 +98,13 @@ def test_training_refuses_bad_text_and_stops_when_told(visit, host):
     expect(settled(form.page, "next").locator(".candidate").first).to_contain_text("saw")
 
 
-def test_a_workbook_comes_back_as_a_table_in_the_visitors_language(visit, library, tmp_path):
+def test_a_workbook_comes_back_as_a_table_in_the_visitors_language(open_tab, library, tmp_path):
     rows = [["번호", "한국어", "영어"], [1, "고마워요", "Thank you."], ["@x", "hello there", "Hi."]]
     book = openpyxl.Workbook()
     for row in [["숙제"], *rows]:
         book.active.append(row)
     book.save(tmp_path / "숙제.xlsx")
-    page = visit(tab="translate", lang="ko")
+    page = open_tab("translate", lang="ko")
     fold = unfold(settled(page, "translate"), "file")
     fold.locator("[data-start]").click()
     expect(fold.get_by_role("alert")).to_contain_text("파일을 고르세요")
@@ -120,10 +125,10 @@ def test_a_workbook_comes_back_as_a_table_in_the_visitors_language(visit, librar
     assert bad[0] == "'@x" and "영어 같은데" in bad[4]
 
 
-def test_a_long_table_shows_progress_and_keeps_its_rows_when_stopped(visit, tmp_path):
+def test_a_long_table_shows_progress_and_keeps_its_rows_when_stopped(open_tab, tmp_path):
     lines = [f"Tea {n} is hot. Tea is good." for n in range(90_000)]
     (tmp_path / "a.csv").write_text("\n".join(["text", *lines]))
-    page = visit(tab="extract")
+    page = open_tab("extract")
     fold = unfold(settled(page, "extract"), "file")
     fold.locator("[type=file]").set_input_files(tmp_path / "a.csv")
     fold.locator("[data-start]").click()
@@ -160,7 +165,6 @@ def test_typing_outlasts_the_end_of_training_and_a_new_window_shows_the_source(v
     expect(form.get_by_role("link", name="Download the model")).to_be_visible()
 
     again = page.context.new_page()
-    again.set_default_timeout(90_000)  # a static site starts Python again
     again.goto(page.url)
     expect((form := settled(again, "train")).locator("textarea")).to_have_value(verse("cats"))
 

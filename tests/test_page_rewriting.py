@@ -14,9 +14,9 @@ def attention(form):
     return np.array([row[2:] for row in numbers(form)[1:] if row[2:]], float)
 
 
-def test_a_translation_is_stepped_through_and_steered(visit, library):
+def test_a_translation_is_stepped_through_and_steered(open_tab, library):
     page, model, text = (
-        visit(tab="translate"),
+        open_tab("translate"),
         library.load("ko-en", None),
         SENTENCES["3 sentences"],
     )
@@ -54,8 +54,8 @@ def test_a_translation_is_stepped_through_and_steered(visit, library):
     expect(form.locator(".drawing .said")).to_have_text([alone, helped])
 
 
-def test_a_title_is_overruled_and_searched_and_comes_back_as_it_was(visit, library):
-    form, model = settled(visit(tab="summarize"), "summarize"), library.load("reviews", None)
+def test_a_title_is_overruled_and_searched_and_comes_back_as_it_was(open_tab, library):
+    form, model = settled(open_tab("summarize"), "summarize"), library.load("reviews", None)
     answer, own = form.locator(".answer"), rewrite(model, REVIEW)
     form.locator("textarea").fill(REVIEW)  # no button: the answer follows the typing
     expect(answer).to_have_text(own.output)

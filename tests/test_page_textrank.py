@@ -7,6 +7,7 @@ from conftest import choose, numbers, open_share, settled, unfold
 from hypothesis import given
 from hypothesis import strategies as st
 from playwright.sync_api import expect
+from summa.summarizer import summarize
 
 import seqlab
 from demos.views.drawing import text_width
@@ -51,8 +52,8 @@ def test_a_label_keeps_to_its_room(text, width, most):
     assert " ".join(lines) == " ".join(text.split()) or "…" in "".join(lines)
 
 
-def test_textrank_explains_itself_and_gives_its_summary(visit, host, tmp_path):
-    page, result = visit(tab="extract", text=SHOP), seqlab.extract(SHOP, ranking="classic")
+def test_textrank_explains_itself_and_gives_its_summary(open_tab, host):
+    page, result = open_tab("extract", text=SHOP), seqlab.extract(SHOP, ranking="classic")
     choose(form := settled(page, "extract"), "ranking", "classic")
     summary = ["Green tea suits cake.", "The shop brews green tea."]
     expect(form.locator(".summary p")).to_have_text(summary)
@@ -75,19 +76,22 @@ def test_textrank_explains_itself_and_gives_its_summary(visit, host, tmp_path):
 
     choose(form, "view", "compare")
     expect(form.locator(".drawing")).to_contain_text("summa")
-    assert (numbers(form)[-1][1] == " ".join(summary)) == (host == "server")
+    if host == "server":
+        assert numbers(form)[-1][1] == " ".join(summarize(SHOP, ratio=2 / 3, split=True))
+    else:
+        expect(form.locator(".drawing")).to_contain_text("SciPy")
     form.get_by_label("How many sentences").fill("2.5")
     expect(form.get_by_role("alert")).to_contain_text("a whole number of 1 or more")
     choose(form, "unit", "words")  # which hides the bad value
     expect(form.locator(".summary")).to_be_visible()
 
 
-def test_textrank_pages_through_an_uploaded_book(visit, tmp_path):
+def test_textrank_pages_through_an_uploaded_book(open_tab, tmp_path):
     book = tmp_path / "book.html"
     book.write_text(
         "".join(f"<p>The whale dived {n} times that day.</p>" for n in range(5000)), "utf-16"
     )
-    form = settled(visit(tab="extract"), "extract")
+    form = settled(open_tab("extract"), "extract")
     form.locator("[data-attach]").set_input_files(book)
     expect(form).to_contain_text("2 of 5,000 sentences")
     expect(form.locator(".node")).to_have_count(20)

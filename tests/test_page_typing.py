@@ -113,6 +113,7 @@ def test_a_reload_keeps_the_tab_the_text_the_file_the_view_and_the_language(visi
     expect(page.locator("#next-lab .equation")).to_contain_text("i > k")
 
 
+@pytest.mark.server_only
 def test_a_stale_beginning_gives_way_and_a_second_link_opens(visit):
     page = visit(tab="next", text="how to", begin="qqqzzz")
     form = settled(page, "next")

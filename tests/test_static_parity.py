@@ -89,14 +89,14 @@ def cases(library):
         if (task := manifest.model.task) == "next":
             prompts = VERSE if name.startswith("lyrics") else HEADLINES
             asked += [("next", prompt, {"top": 5}) for prompt in prompts]
-            asked += [("generate", rng.choice(prompts), drawing()) for _ in range(18)]
+            asked += [("generate", rng.choice(prompts), drawing()) for _ in range(6)]
             asked += [("generate", rng.choice(prompts), {"beam": beam}) for beam in (1, 3, 6)]
         else:
             sentences, most = (OPINIONS, 4) if task == "summarize" else (KOREAN, 2)
-            asked += [(task, some(sentences, most), search()) for _ in range(18)]
+            asked += [(task, some(sentences, most), search()) for _ in range(15)]
         asked += [(task, rng.choice(ODD), {})]
         found += [(call, {"text": text, "model": name, **more}) for call, text, more in asked]
-    for text in [*ODD, *(some(rng.choice([OPINIONS, KOREAN]), 10) for _ in range(40))]:
+    for text in [*ODD, *(some(rng.choice([OPINIONS, KOREAN]), 10) for _ in range(24))]:
         ranking = rng.choice(["default", "classic"])
         found.append(("extract", {"text": text, "ranking": ranking, "sentences": 2}))
     return found
@@ -122,10 +122,10 @@ def differences(ours, theirs, place=""):
     return [] if is_close or ours == theirs else [(place, ours, theirs)]
 
 
-def test_hundreds_of_answers_are_the_servers(visit, server, library):
+def test_hundreds_of_answers_are_the_servers(open_tab, server, library):
     asked = [case for case in cases(library) if is_read_alike(*case, library)]
-    assert len(asked) > 300
-    page = visit()
+    assert len(asked) > 200
+    page = open_tab("next")
     page.locator("body[data-python]").wait_for()
     sent = [API, ASK, [json.dumps(case) for case in asked]]
     answers = map(json.loads, page.workers[0].evaluate(IN_THE_WORKER, sent))

@@ -5,7 +5,7 @@ import json
 import shutil
 
 import pytest
-from conftest import ROOT, choose, next_words, rewrite, settled
+from conftest import PATIENCE, ROOT, choose, next_words, rewrite, settled
 from file_server import FileServer
 from playwright.sync_api import expect
 
@@ -31,7 +31,7 @@ def page(browser, files):
     """A new visitor, who may meet network errors, but no broken script and no other host."""
     with browser.new_context() as context:
         page, faults = context.new_page(), []
-        page.set_default_timeout(90_000)
+        page.set_default_timeout(PATIENCE)
         page.on("pageerror", lambda error: faults.append(error))
         own = (f":{files.server_port}/", "data:")
         context.on("request", lambda sent: any(o in sent.url for o in own) or faults.append(sent))
