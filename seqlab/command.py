@@ -18,7 +18,7 @@ from core.tasks import options
 from seqlab.task_commands import Json, Overwrite, task_command
 
 command = typer.Typer(
-    help="Try small recurrent text models and see how they work. With no command, serve the page.",
+    help="Try small text models and see how they work. With no command, serve the page.",
     add_completion=False,
     pretty_exceptions_enable=False,
 )

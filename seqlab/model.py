@@ -125,6 +125,4 @@ class Model:
 
 def load(name: str | os.PathLike[str]) -> Model:
     """Open a shipped model by its name, or a model folder by its path."""
-    if not isinstance(name, str | os.PathLike):
-        raise Refusal("Give a model's name, or the path of its folder.")
     return Model(loaded.Model.load(find_folder(name)))

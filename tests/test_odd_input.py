@@ -32,6 +32,12 @@ def test_an_odd_argument_is_refused(library, name, call):
             CALLS[call](model, TEXTS[name], odd)
 
 
+@pytest.mark.parametrize("call", [lab.load, lab.card])
+def test_a_model_is_named_by_a_text_or_a_path(call):
+    with pytest.raises(lab.Refusal, match="a model's name"):
+        call(5)
+
+
 def test_a_count_must_be_a_whole_number(library):
     model = lab.Model(library.load("headlines-ngram", None))
     step = model.start("how to")

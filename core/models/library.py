@@ -80,6 +80,8 @@ class Library:
 
 def find_folder(name_or_path: str | PathLike[str]) -> Path:
     """For the command, whose user may name any folder. A bare shipped name means that model."""
+    if not isinstance(name_or_path, str | PathLike):
+        raise Refusal("Give a model's name, or the path of its folder.")
     library = Library()
     recover(Path(name_or_path))
     if name_or_path not in library.folders and Path(name_or_path).is_dir():

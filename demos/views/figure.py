@@ -49,7 +49,6 @@ class Figure:
     steps: int = 0
     height: float = 0  # if the drawing is not as high as its panel
     controls: str = ""  # HTML from a template, shown beside the caption
-    ask_again: float = 0  # seconds, if more is on its way
 
 
 def sentence(words: str, /, **values: object) -> Markup:

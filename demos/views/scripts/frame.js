@@ -57,11 +57,9 @@ export class Frame {
   }
 
   onDrawn() {
-    const { steps = 0, askAgain = 0 } = this.drawing?.dataset ?? {};
+    const { steps = 0 } = this.drawing?.dataset ?? {};
     this.panel.querySelector(".stepper").hidden = steps < 2;
     this.panel.querySelector(".menu").inert = !this.drawing;
-    clearTimeout(this.later);
-    if (askAgain > 0) this.later = setTimeout(() => this.canvas.offsetParent && this.tab.ask({ quietly: true }), 1000 * askAgain);
   }
 
   step(by) {
