@@ -105,7 +105,7 @@ def _outcome(
         words = _("Of {count} finished answers, {words} has the best score, {score}.")
     answer = shortened(model.target.join([word for word in chosen.words if word != LINE_END]), 380)
     score = signed_number(chosen.branch.score or 0, 2)
-    return sentence(words, count=len(finished), words=bold(answer), score=score)
+    return sentence(words, count=len(finished), words=bold(answer or LINE_END), score=score)
 
 
 def _last_words(text: str, width: float) -> str:

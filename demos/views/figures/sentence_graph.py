@@ -52,7 +52,7 @@ def sentence_graph(
     else:
         spots = dict(zip(labels, _round_an_ellipse(len(labels), panel), strict=True))
         lowest = min(spot.height for spot in spots.values())
-        size = max(SMALL, min(LABEL_SIZE, int(lowest / LEADING)))
+        size = max(SMALL, min(LABEL_SIZE, int(lowest / 2)))
     for edge in lit if len(picked) == 1 else []:
         [other] = {edge.first, edge.second} - set(picked)
         labels[other] = _("shares: {words}", words=", ".join(edge.shared))

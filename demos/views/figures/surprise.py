@@ -92,6 +92,7 @@ def surprise(
     line = 56 if panel.is_narrow else min(3.2 * size, high / used)
     line = max(line, size + SMALL + 9)
     block = used * line + 32 if panel.is_narrow else max(used * line, min(high, used * line + 30))
+    highest = max(scoring.perplexity for label, scoring in scorings)
     drawing = render(
         "figures/surprise",
         _,
@@ -105,7 +106,7 @@ def surprise(
             sum(w.start < last for w in words),
             len(words),
         ),
-        highest=max(scoring.perplexity for label, scoring in scorings),
+        length=lambda perplexity: math.log1p(perplexity) / math.log1p(highest),  # or one dwarfs all
         size=size,
         stretch=stretch,
         line=line,

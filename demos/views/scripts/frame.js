@@ -60,6 +60,13 @@ export class Frame {
     const { steps = 0 } = this.drawing?.dataset ?? {};
     this.panel.querySelector(".stepper").hidden = steps < 2;
     this.panel.querySelector(".menu").inert = !this.drawing;
+    this.showStep();
+  }
+
+  // A figure that is taller than its panel scrolls within it.
+  showStep() {
+    const step = this.canvas.querySelector("[data-into-view]")?.getBoundingClientRect(), { top, bottom } = this.canvas.getBoundingClientRect();
+    if (step) this.canvas.scrollTop += Math.max(0, step.bottom - bottom) || Math.min(0, step.top - top);
   }
 
   step(by) {

@@ -181,6 +181,7 @@ class Tab {
   onTap(button) {
     const data = button?.dataset ?? {}, values = valuesOf(this.form);
     if ("example" in data) this.file = null;
+    if (data.add && this.wasTapped) return; // the second half of a double tap, on the old bars
     if (data.add) this.set({ text: extended(values.text, data.add) });
     else if ("example" in data) this.set(JSON.parse(data.set));
     else if (data.set) this.steer(JSON.parse(data.set), values);
