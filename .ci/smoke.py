@@ -34,9 +34,12 @@ def check(server: "subprocess.Popen[bytes]") -> None:
         return answer
 
     assert b"mount" in fetch("/seqlab/scripts/tab.js")
+    assert fetch("/seqlab/fonts/inter.woff2").startswith(b"wOF2")
+    assert call("masthead", "lesson", values={"lesson": "week-1"})["page"]
     for tab in ("summarize", "extract", "next", "translate", "models"):
         assert "<form" in call(tab, "controls", language="ko")["html"]
-        assert call(tab, "answer", values={"open": "cell compare share"})["slots"]["answer"]
+        for opened in ("share", "network", "compare"):
+            assert "<svg" in call(tab, "answer", values={"open": opened})["slots"]["drawing"]
     job = call("train", "start")
     while not (job := call("train", "watch", job=job["job"]))["done"]:
         time.sleep(0.5)
