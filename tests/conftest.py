@@ -162,7 +162,8 @@ def browser():
             args=[
                 "--host-resolver-rules=MAP class.test 127.0.0.1",
                 "--no-proxy-server",
-                "--js-flags=--liftoff-only",  # or optimizing Pyodide takes a third of a short visit
+                # Optimize only Pyodide's hottest loops, or that takes a third of a short visit.
+                "--js-flags=--wasm-tiering-budget=1000000000",
             ],
         )
 

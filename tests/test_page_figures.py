@@ -2,6 +2,7 @@
 
 import io
 import re
+from pprint import pformat
 from xml.etree import ElementTree
 
 import pytest
@@ -101,7 +102,7 @@ def test_on_a_projector_every_view_needs_no_scrolling_passes_axe_and_saves(visit
             picture = Image.open(io.BytesIO(saved(form, "png", tmp_path).read_bytes()))
             assert picture.width > 2000 and picture.getpixel((3, 3))[:3] == (255, 255, 255)
             assert picture.convert("L").getextrema()[0] < 60  # there is ink on it
-    assert not {place: found for place, found in faults.items() if found}
+    assert not any(faults.values()), pformat(faults, width=400)
 
 
 @pytest.mark.static_only
@@ -116,4 +117,4 @@ def test_on_a_dark_korean_phone_every_view_fits_and_passes_axe(visit):
         expect(form.get_by_role("alert")).to_have_count(0)
         faults[tab, view] = faults_of(page, form)
         assert page.evaluate("document.documentElement.scrollWidth") <= 360, (tab, view)
-    assert not {place: found for place, found in faults.items() if found}
+    assert not any(faults.values()), pformat(faults, width=400)
