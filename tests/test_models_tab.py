@@ -99,7 +99,7 @@ def test_an_old_link_opens_the_models_card_in_plain_words(ask, name):
 def test_a_visitor_goes_from_a_family_to_a_card(open_tab):
     page = open_tab("models")
     choose(settled(page, "models"), "family", "lyrics")
-    row = page.get_by_role("button", name="The card of lyrics-ngram")
+    row = page.get_by_title("The card of lyrics-ngram")
     card = seqlab.card("lyrics-ngram")
     expect(row).to_contain_text(f"{card.figures[0].value:.1f}")
     shown = numbers(settled(page, "models"))

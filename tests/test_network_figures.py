@@ -153,7 +153,7 @@ def test_a_visitor_steps_through_the_network_and_its_other_views(open_tab):
     form, inside = settled(page, "next"), model.inside(PROMPT)
     kept = inside["stack.0.forget_gate"].mean(axis=1)
     expect(form.locator(".sentence")).to_contain_text(f"At of, the cell keeps {kept[-1]:.0%}")
-    form.locator(".drawing").get_by_role("button", name="make", exact=True).press("Enter")
+    form.locator(".drawing").get_by_title("make", exact=True).press("Enter")
     expect(form.locator(".sentence")).to_contain_text(f"At make, the cell keeps {kept[3]:.0%}")
     page.keyboard.press("ArrowLeft")
     expect(form.locator(".sentence")).to_contain_text(f"the forget gate is {kept[3]:.0%} open")
@@ -171,7 +171,7 @@ def test_a_visitor_steps_through_the_network_and_its_other_views(open_tab):
     form.get_by_label("Find a word").fill("monday")
     nearest = model.neighbours("monday")[0]
     expect(form.locator(".sentence")).to_contain_text(f"{nearest.word} is nearest to monday")
-    form.locator(".drawing").get_by_role("button", name=nearest.word, exact=True).last.click()
+    form.locator(".drawing").get_by_title(nearest.word, exact=True).last.click()
     following = model.neighbours(nearest.word)[0]
     expect(form.locator(".sentence")).to_contain_text(
         f"{following.word} is nearest to {nearest.word}"

@@ -62,7 +62,7 @@ def test_textrank_explains_itself_and_gives_its_summary(open_tab, host):
         form.get_by_role("button", name="Download").click()
     assert started.value.path().read_text("utf-8").splitlines() == summary
 
-    form.get_by_role("button", name="Sentence 2").press("Enter")
+    form.get_by_title("Sentence 2").press("Enter")
     expect(form.locator(".detail .term")).to_have_text(["green", "tea", "cake"])
     form.locator(".edge").first.dispatch_event("click")
     expect(form.locator(".detail .term")).to_have_text(["cake"])

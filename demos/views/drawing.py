@@ -75,8 +75,11 @@ def wrapped(text: str, width: float, size: float = SMALL) -> list[str]:
 
 
 def tap(label: str, **changes: object) -> Markup:
-    """The attributes that make a part of a drawing a button, which sets fields of the form."""
-    attributes = Markup('role="button" tabindex="0" aria-label="{}" data-set="{}"')
+    """The attributes that make a part of a drawing a button, which sets fields of the form.
+
+    A screen reader names it by the text that it shows, numbers and all, or else by `label`.
+    """
+    attributes = Markup('role="button" tabindex="0" title="{}" data-set="{}"')
     return attributes.format(label, json.dumps(changes, ensure_ascii=False))
 
 
