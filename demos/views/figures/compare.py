@@ -96,7 +96,8 @@ def _row(answer: Answer, size: int, room: float, most_lines: int, panel: Panel) 
         lines = [*lines[: most_lines - 1], f"{lines[most_lines - 1]} …"]
     body = 1.3 * size + 14 if answer.candidates else 1.3 * size_of_text * len(lines)
     name = 22 + NOTE_LINE * len(notes)
-    height = name + body + 2 * PADDING + 4 if panel.is_narrow else max(name, body) + PADDING
+    padding = 2 if answer.candidates else PADDING  # their bars keep the rows apart
+    height = name + body + 2 * PADDING + 4 if panel.is_narrow else max(name, body) + padding
     return Row(answer, notes, lines, height)
 
 

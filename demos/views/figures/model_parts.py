@@ -2,9 +2,20 @@
 
 from typing import NamedTuple
 
+from core.errors import Phrase
 from core.models.families import Family
 from core.models.spec import EncoderDecoderSpec, ModelSpec, NetworkSpec, TransformerSpec
 from demos.locales import Locale
+
+PLAIN_NAMES = {
+    **{
+        f"{name}-classic": Phrase("Textbook")
+        for name in ("headlines", "lyrics", "ko-en", "reviews")
+    },
+    **{f"{name}-ngram": Phrase("Counts") for name in ("headlines", "lyrics")},
+    "reviews": Phrase("Tuned"),
+    "instruments-classic": Phrase("Instruments"),
+}
 
 
 class Part(NamedTuple):
@@ -19,7 +30,7 @@ def labels_of(family: Family, alike: Family, _: Locale) -> dict[str, str]:
     """A twin goes by its kind, which is what sets it apart, unless another shares that."""
     kinds = {name: kind_of(manifest.model, _) for name, manifest in alike.items()}
     telling = {n: kind for n, kind in kinds.items() if list(kinds.values()).count(kind) == 1}
-    plain = {name: _("Textbook") if name.endswith("-classic") else name for name in family}
+    plain = {name: _(PLAIN_NAMES[name]) if name in PLAIN_NAMES else name for name in family}
     return plain | telling
 
 

@@ -14,6 +14,7 @@ from demos.views.figure import Figure, Panel, bold, sentence
 from demos.views.render import render
 
 RAREST = 1e-5  # this probability, or less, gets no shade
+LONGEST_BAR = 8  # times the shortest, or one lost model would flatten the others' perplexities
 HEAD, NAMES, BARS, GAP, PADDING = 30, 118, 150, 5, 8  # px
 EQUATION = Markup("PP = (∏ p<sub>i</sub>)<sup>−1/n</sup>")
 PYTHON = """
@@ -92,7 +93,7 @@ def surprise(
     line = 56 if panel.is_narrow else min(3.2 * size, high / used)
     line = max(line, size + SMALL + 9)
     block = used * line + 32 if panel.is_narrow else max(used * line, min(high, used * line + 30))
-    highest = max(scoring.perplexity for label, scoring in scorings)
+    perplexities = [scoring.perplexity for label, scoring in scorings]
     drawing = render(
         "figures/surprise",
         _,
@@ -106,7 +107,7 @@ def surprise(
             sum(w.start < last for w in words),
             len(words),
         ),
-        length=lambda perplexity: math.log1p(perplexity) / math.log1p(highest),  # or one dwarfs all
+        highest=min(max(perplexities), LONGEST_BAR * min(perplexities)),
         size=size,
         stretch=stretch,
         line=line,

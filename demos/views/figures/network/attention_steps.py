@@ -81,7 +81,7 @@ class AttentionStep:
 
     def weighed(self) -> Working:
         _, scores = self.locale, scores_by_word(self.scores, self.line)
-        if self.is_masked:
+        if self.is_masked and self.place.column < len(self.line.words) - 1:
             words = _(
                 "The mask hides all that follows {word}. Of the rest, softmax gives "
                 "{other} {share}."
