@@ -12,8 +12,7 @@ from core.decoding.search import RUNNERS_UP
 from core.tasks.results import Branch
 from demos.views.drawing import SMALL, text_width
 
-SIZES = (28, 26, 24, 21)  # px; the first at which the whole tree fits is taken
-USUAL_SIZE = 24  # if it fits at none
+SIZES = (28, 26, 24)  # px; the first at which the whole tree fits is taken, or else the last
 PHONE_SIZE = 17
 LONGEST = 8  # ems of a word
 PADDING, LEAST_GAP, WIDEST_GAP = 14, 24, 90  # px, round a word and between columns
@@ -68,7 +67,7 @@ def rightwards(
     levels = _pruned(levels, height, lambda node: ONE_LINE)
     pitch = min(76, height / max(map(len, levels)))
     is_stacked, start = pitch >= TWO_LINES, root_x + LEAST_GAP
-    tallest = USUAL_SIZE + pitch - (TWO_LINES if is_stacked else ONE_LINE)
+    tallest = SIZES[-1] + pitch - (TWO_LINES if is_stacked else ONE_LINE)
     sizes = [size for size in SIZES if size <= tallest]
 
     def widths_at(size: int) -> list[float]:
@@ -78,7 +77,7 @@ def rightwards(
 
     room = width - start - 2
     fitting = (s for s in sizes if sum(widths_at(s)) + LEAST_GAP * (len(levels) - 1) <= room)
-    size = next(fitting, USUAL_SIZE)
+    size = next(fitting, SIZES[-1])
     widths = widths_at(size)
     depths = _window(widths, min(focus, len(levels) - 1), room)
     gaps = max(1, len(depths) - (depths.stop == len(levels)))

@@ -38,7 +38,9 @@ export class Frame {
 
   // On a screen larger than 1280 by 720 the figure is magnified, so that the back row gains by it.
   measure() {
-    const zoom = Math.max(1, Math.min(this.tab.form.offsetWidth / 1224, innerHeight / 720), isEnlarged() && Math.min(innerWidth / 1120, innerHeight / 630));
+    const most = this.canvas.offsetWidth / (this.widthInPage ?? 1); // or a full screen would hold fewer words
+    const zoom = Math.max(1, Math.min(this.tab.form.offsetWidth / 1224, innerHeight / 720), isEnlarged() && Math.min(innerWidth / 1120, innerHeight / 630, most));
+    if (!isEnlarged()) this.widthInPage = this.canvas.offsetWidth / zoom;
     const within = (px) => Math.min(4000, Math.max(200, Math.floor(px / zoom)));
     const height = PHONE.matches && !isEnlarged() ? PHONE_HEIGHT : this.canvas.offsetHeight;
     return { width: within(this.canvas.offsetWidth), height: within(height) };

@@ -60,7 +60,7 @@ function restyled(node, inherited) {
   const style = getComputedStyle(node);
   if (style.display === "none" || node.matches(".reach")) return "";
   const attributes = Object.fromEntries([...node.attributes].map(({ name, value }) => [name, value])
-    .filter(([name]) => !/^(class|style|role|tabindex|aria-|data-)/.test(name)));
+    .filter(([name]) => !/^(class|style|role|title|tabindex|aria-|data-)/.test(name)));
   for (const name of INHERITED) {
     const value = style.getPropertyValue(name);
     if (value !== inherited?.getPropertyValue(name) || name in attributes) attributes[name] = value;
