@@ -355,3 +355,10 @@ def test_a_plain_call_may_leave_out_its_last_values(server):
     for data in (["고마워요"], ["고마워요", "ko-en", None, None, "", False]):
         reply = httpx.post(f"{server}/gradio_api/run/translate", json={"data": data}, timeout=60)
         assert "Thank" in reply.json()["data"][0]["output"]
+
+
+def test_a_tab_without_models_answers_alike_whatever_its_worker_has_loaded(tmp_path):
+    page = Page(inside.Shelf(None, tmp_path))
+    before = page.respond("extract", "answer", {})
+    assert "CPU" in page.respond("next", "answer", {})["slots"]["device"]
+    assert page.respond("extract", "answer", {}) == before

@@ -65,7 +65,7 @@ class Tab(ABC, Generic[TabForm]):
             slots |= self._steered_if_possible(form, request)
         except Refusal as refusal:
             return {"slots": slots, "refusal": _.message(refusal)}
-        if device := self.host.library.device():
+        if self.models(request) and (device := self.host.library.device()):
             slots["device"] = _("Models run on {device}", device=device)
         return self.reply(slots, form, request)
 
