@@ -54,7 +54,8 @@ async def rush(ask: Ask, everyone: list[Visit]) -> float:
 async def job(server: Server, tab: str, seen: str, **request: object) -> tuple[str, float]:
     """Start a job, and wait until its view shows `seen`. Returns its handle and the seconds."""
     started, status = time.perf_counter(), await server.call(tab, "start", **request)
-    while seen not in status["html"]:
+    while seen not in status.get("html", ""):
+        assert "refusal" not in status, status
         await asyncio.sleep(0.1)
         status = await server.call(tab, "watch", job=status["job"])
     return status["job"], time.perf_counter() - started
