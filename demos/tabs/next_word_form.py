@@ -24,7 +24,7 @@ FAMILIES = {
         ("how to make the perfect cup of", "how to", "why you should", "i"),
     ),
     "Korean": Family(
-        "lyrics", Phrase("Korean verse"), ("바람이 부는 밤에 나는", "나는 너를", "나", "나 추억")
+        "lyrics", Phrase("Korean verse"), ("푸른 하늘에 흰", "나는 너를", "나", "나 추억")
     ),
 }
 KINDS = {

@@ -50,6 +50,7 @@ def counted(subject: Subject, spec: NGramSpec, panel: Panel, _: Locale) -> Figur
     drawing = render(
         "figures/network/counts",
         _,
+        times=_times,
         cards=list(zip(orders, shown, corners[-len(orders) :], strict=True)),
         columns=columns(line.words, walk.here.column, 0, panel.width, size, 1.5 * size),
         current=None if walk.here.stage == "sum" else current,
@@ -98,13 +99,13 @@ def _order(order: Counts, word: str, spec: NGramSpec, _: Locale) -> Working:
         words = _("It keeps no counts for {context}, so it backs off to a shorter context.")
     elif word not in order.counts:
         words = _(
-            "{context} came {total:,} times, with no count for {word}. It passes "
+            "{context} came {times}, with no count for {word}. It passes "
             "{rest} on to a shorter context."
         )
     elif order.context:
         words = _(
-            "{context} came {total:,} times, and {word} followed {count:,} of "
-            "them. It passes {rest} on to a shorter context."
+            "{context} came {times}, and {word} followed it {followed}. "
+            "It passes {rest} on to a shorter context."
         )
     else:
         words = _(
@@ -112,6 +113,8 @@ def _order(order: Counts, word: str, spec: NGramSpec, _: Locale) -> Working:
         )
     caption = sentence(
         words,
+        times=_times(order.total, _),
+        followed=_times(order.counts.get(word, 0), _),
         context=bold(" ".join(order.context)),
         word=bold(word),
         total=order.total,
@@ -146,3 +149,7 @@ def _sum(orders: list[Counts], best: Token, _: Locale) -> Working:
     words = _("The orders add up, with a little that all words share: {word} gets {share}.")
     caption = sentence(words, word=bold(best.token), share=percent(best.probability))
     return Working(caption, terms, note=_("the likeliest next"), is_arithmetic=True)
+
+
+def _times(count: int, _: Locale) -> str:
+    return _("once") if count == 1 else _("{total:,} times", total=count)
