@@ -92,6 +92,12 @@ def test_padding_changes_nothing(case):
     assert long.attention is None or long.attention[0, 4:].max() == 0
 
 
+def test_a_batch_in_round_sizes_has_the_same_loss(case):
+    batches = case.batch, case.batch.in_round_sizes()
+    plain, larger = (Loss(0.1).of_words(case.network, b.source, b.target) for b in batches)
+    assert larger.shape == (16, 15) and larger.sum() == pytest.approx(plain.sum(), rel=1e-4)
+
+
 def test_each_row_of_a_beam_reads_its_own_source(case):
     sources, rows, tokens = [case.source, [6, 8], [7]], [0, 0, 2, 2], [5, 6, 7, 8]
     state = case.first_step(*sources).state.of_sources([0, 2]).of_rows(rows)

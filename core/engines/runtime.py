@@ -27,6 +27,11 @@ def has_tensorflow() -> bool:
     return find_spec("tensorflow") is not None
 
 
+def has_keras_backend() -> bool:
+    """TensorFlow, unless KERAS_BACKEND names JAX."""
+    return find_spec(os.environ["KERAS_BACKEND"]) is not None
+
+
 def may_have_gpu() -> bool:
     """Whether the `gpu` extra and a driver are there. Only TensorFlow can tell for sure."""
     return bool(find_spec("nvidia") and shutil.which("nvidia-smi")) and has_tensorflow()

@@ -1,7 +1,7 @@
 """The token arrays where `prepare` and `fit` meet, and the batches made from them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
@@ -52,6 +52,16 @@ class Examples:
         groups = np.array_split(rows, -(-len(rows) // size))
         return [self._batch(groups[place]) for place in rng.permutation(len(groups))]
 
+    def in_round_sizes(self) -> Self:
+        """Padded to powers of two, for an engine that compiles anew for each shape."""
+        lines, words = _round_size(len(self)), _round_size(self.target.shape[1])
+        return replace(
+            self,
+            source=_padded(self.source, lines, _round_size(self.source.shape[1])),
+            target=_padded(self.target, lines, words),
+            guesses=None if self.guesses is None else _padded(self.guesses, lines, words - 1),
+        )
+
     def _batch(self, rows: NDArray[np.int64]) -> Self:
         target = _trimmed(self.target[rows])
         guesses = None if self.guesses is None else self.guesses[rows, : target.shape[1] - 1]
@@ -60,3 +70,13 @@ class Examples:
 
 def _trimmed(table: Ids) -> Ids:
     return table[:, : max(1, np.count_nonzero(table, axis=1).max())]
+
+
+def _round_size(size: int) -> int:
+    return max(16, 1 << (size - 1).bit_length())
+
+
+def _padded(table: NDArray[np.integer], rows: int, columns: int) -> Ids:
+    larger = np.zeros((rows, columns, *table.shape[2:]), np.int32)
+    larger[: len(table), : table.shape[1]] = table
+    return larger

@@ -116,7 +116,7 @@ def _assignment(recipe: Recipe, work: Path, words_per_line: float) -> Assignment
 
 
 def _learner(assignment: Assignment, with_keras: bool) -> Learner:
-    if with_keras and runtime.has_tensorflow():
+    if with_keras and runtime.has_keras_backend():
         from core.training.keras_learner import KerasLearner
 
         return KerasLearner(assignment)
