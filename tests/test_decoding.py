@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from core.decoding.afresh import Afresh
 from core.decoding.consensus import consensus
-from core.decoding.rules import Rules, never, no_repeat, no_short_line
+from core.decoding.rules import Rules, never, no_repeat, no_short_line, once_in_a_line
 from core.decoding.search import Hypothesis, Search, Trace, decode
 from core.decoding.steps import State, Step
 from core.decoding.strategies import Beam, Greedy, Sampling, best, nucleus, with_temperature
@@ -126,6 +126,12 @@ def test_a_limit_on_lines_only_cuts_the_text_short(table, lines, seed):
         for most in (None, lines)
     )
     assert cut == ("".join(re.findall(r"[abc]+\.?", whole)[:lines]))
+
+
+def test_a_rare_word_is_free_again_on_the_next_line():
+    rules = Rules(END, 9, [once_in_a_line(2, END)], prefix=(1, 2))
+    assert rules.forbidden((3,)) == [2, 3]
+    assert rules.forbidden((3, END, 1, 3)) == [3]
 
 
 class Rereader:

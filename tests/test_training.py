@@ -178,7 +178,9 @@ def test_a_mistake_in_a_recipe_is_named(seqlab, song, tmp_path, content, message
 def test_every_shipped_model_has_the_recipe_that_made_it(library):
     manifests, faults = library.manifests()
     assert not faults
-    recipes = {path.stem.removesuffix("-taught") for path in RECIPES.glob("*.toml")}
+    recipes = {
+        path.stem.removesuffix("-taught").removesuffix("-twin") for path in RECIPES.glob("*.toml")
+    }
     assert set(manifests) == recipes - {"my-lyrics", "my-lines"}
     for manifest in manifests.values():
         assert recipe_of(manifest) == load_recipe(manifest.run.command.split()[2])

@@ -29,6 +29,11 @@ def no_repeat(run: int, choices: int) -> Rule:
     return forbidden
 
 
+def once_in_a_line(first_rare: int, end: int) -> Rule:
+    """Only common words, which have the lowest ids, may come twice in one line."""
+    return lambda tokens: [token for token in last_line(tokens, end) if token >= first_rare]
+
+
 def last_line(tokens: Tokens, end: int) -> Tokens:
     return tokens[len(tokens) - tokens[::-1].index(end) :] if end in tokens else tokens
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from core.decoding.rules import Rule, never, no_repeat, no_short_line
+from core.decoding.rules import Rule, never, no_repeat, no_short_line, once_in_a_line
 from core.decoding.steps import Stepper
 from core.engines import runtime
 from core.engines.numpy_engine import NUMPY
@@ -106,6 +106,7 @@ class Model:
         """What no answer may do. Markers are never written, but for slots that stand for words."""
         own, markers = self.spec.decoding, set(self.vocabulary.marker_ids.values()) - {END, *slots}
         repeats = [no_repeat(own.no_repeat, len(self.vocabulary.words))] if own.no_repeat else []
+        repeats += [once_in_a_line(own.once_from, END)] if own.once_from else []
         return [never(markers), no_short_line(END, own.min_words), *repeats]
 
 

@@ -99,6 +99,7 @@ class DecodingSpec(Section):
     min_words: PositiveInt = 1
     tact: bool = Field(default=False, exclude=True)  # does nothing, but older folders have it
     no_repeat: NonNegativeInt = 0  # no run of this many tokens comes twice; 0 allows any loop
+    once_from: PositiveInt | None = None  # a word with this id or a higher comes once in a line
 
 
 class ModelSpec(Section):

@@ -15,6 +15,8 @@ from core.networks.arrays import Array
 from core.training.examples import Examples
 from core.training.learner import Assignment
 
+ON_JAX = keras.backend.backend() == "jax"
+
 
 class KerasLearner(keras.Model):
     def __init__(self, assignment: Assignment) -> None:
@@ -33,12 +35,13 @@ class KerasLearner(keras.Model):
         }[spec.optimizer](
             spec.learning_rate, weight_decay=spec.weight_decay, global_clipnorm=spec.clip_norm
         )
-        self.compile(optimizer, jit_compile=keras.backend.backend() == "jax")
+        self.compile(optimizer, jit_compile=ON_JAX)
         self.optimizer.build(self.trainable_variables)
 
     @property
     def hardware(self) -> str:
-        if "GPU" in str(self.trainable_weights[0].value.device).upper():
+        device = str(self.trainable_weights[0].value.device).upper()
+        if "GPU" in device or "CUDA" in device:
             return "a GPU"
         threads = int(os.environ.get("TF_NUM_INTRAOP_THREADS") or runtime.cores())
         return f"{threads} CPU core{'s' * (threads > 1)}"
@@ -54,7 +57,8 @@ class KerasLearner(keras.Model):
     def compute_loss(
         self, x: Array, y: Array, y_pred: Array, sample_weight: Array, training: bool = True
     ) -> Array:
-        return ops.mean(ops.sum(y_pred, axis=1)) / self.assignment.words_per_line
+        lines = ops.count_nonzero(x[1][:, 0])  # a line of padding has no start marker
+        return ops.sum(y_pred) / ops.cast(lines, "float32") / self.assignment.words_per_line
 
     def learn(self, batch: Examples, learning_rate: float) -> float:
         self.optimizer.learning_rate = learning_rate
@@ -64,7 +68,9 @@ class KerasLearner(keras.Model):
         return self._summed(self.test_on_batch, batch)
 
     def learnt(self) -> Named:
-        return {variable.name: variable.numpy() for variable in self.weights}
+        first, kept = self.assignment.first_weights, self.assignment.spec.kept
+        last = {variable.name: variable.numpy() for variable in self.weights}
+        return {name: weight + kept * (first[name] - weight) for name, weight in last.items()}
 
     def snapshot(self) -> Named:
         variables = [*self.variables, *self.optimizer.variables]
@@ -76,6 +82,5 @@ class KerasLearner(keras.Model):
 
     def _summed(self, run: Callable[..., float], batch: Examples) -> float:
         self.reset_metrics()
-        return (
-            float(run(tuple(batch.arrays.values()))) * len(batch) * self.assignment.words_per_line
-        )
+        arrays = (batch.in_round_sizes() if ON_JAX else batch).arrays
+        return float(run(tuple(arrays.values()))) * len(batch) * self.assignment.words_per_line

@@ -81,6 +81,7 @@ class TrainingSpec(Section):
     word_vectors: bool = False  # start the target embeddings from co-occurrence counts
     # A model that lends each weight of the same name and shape. Its embeddings are never changed.
     start_from: str | None = None
+    kept: Rate = 0  # the share of those weights that is mixed back in (Wortsman et al. 2022)
     batch_size: PositiveInt
     patience: PositiveInt | None = None  # stop early and keep the best epoch
     seed: int = Field(0, ge=0, lt=2**31)
@@ -139,6 +140,8 @@ class Recipe(ModelSpec):
             raise ValueError("an n-gram model counts each line alone, so lines_in_a_row must be 1")
         if has_encoder and (self.data.tactful or self.data.vocabulary_of):
             raise ValueError("only a language model can be tactful, or take another's vocabulary")
+        if self.training.kept and not self.training.start_from:
+            raise ValueError("training.kept needs a model to start_from")
         for side in filter(None, (self.source, self.target)):
             if side.vocabulary and side.vocabulary < side.endings + SMALLEST_VOCABULARY:
                 raise ValueError(f"a vocabulary needs {SMALLEST_VOCABULARY} ids beyond its endings")
