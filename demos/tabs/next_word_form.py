@@ -21,7 +21,7 @@ FAMILIES = {
     "English": Family(
         "headlines",
         Phrase("Headlines"),
-        ("how to make the perfect cup of", "how to", "why you should", "i"),
+        ("how to make a cup of", "how to", "the secret to", "happy new"),
     ),
     "Korean": Family(
         "lyrics", Phrase("Korean verse"), ("푸른 하늘에 흰", "나는 너를", "나", "나 추억")
