@@ -28,14 +28,14 @@ for figure in card.figures:
 def model_card(name: str, manifest: Manifest, panel: Panel, _: Locale) -> Figure:
     stacks, history = stacks_of(manifest.model, _), manifest.run.history
     curves = {_(k): v for k, v in loss_curves(history, manifest.held_out_epochs).items()}
-    figures = manifest.figures
+    has_curve, figures = len(history) > 1, manifest.figures  # one epoch is shown as bars
     first = figures[0] if figures else None
     # Its main measure, with that of each baseline, and for each length of sentence.
     scores = [f for f in figures if first and f.rows == first.rows and first.metric in f.metric]
     if panel.is_narrow:
         deepest = max(map(len, stacks.values()))
         layers = Area(0, 0, panel.width, 34 + 58 * deepest)
-        losses = Area(0, layers.height + 14, panel.width, 170 if manifest.is_counted else 320)
+        losses = Area(0, layers.height + 14, panel.width, 320 if has_curve else 170)
         tests = Area(0, losses.y + losses.height + 20, panel.width, 60 + 50 * len(scores))
     else:
         unit = (panel.width - 2 * GAP) / 100
@@ -61,7 +61,7 @@ def model_card(name: str, manifest: Manifest, panel: Panel, _: Locale) -> Figure
             wrapped=wrapped,
             areas=(layers, losses, tests),
             chart=LineChart(_("Loss by epoch"), unit_of_loss, lines, epochs, losses),
-            last_losses=manifest.is_counted and Column(_("Loss"), unit_of_loss, last_losses),
+            last_losses=not has_curve and Column(_("Loss"), unit_of_loss, last_losses),
             curves=list(curves),
             scores=first and Column(_(first.metric), _(plain_name(first.rows)), bars),
             systems=[_(f.metric if f.metric in BLEU_BY_LENGTH else f.system) for f in scores],

@@ -63,6 +63,8 @@ def twins(family: Family, alike: Family, panel: Panel, _: Locale) -> Figure:
         _verdict({labels[n]: own_figure(m, rows, metric) for n, m in alike.items()}, said, _)
         for metric, said in judged.items()
     ]
+    if any(verdicts) and len(alike) < len(family):  # one of the others may do better still
+        verdicts.insert(0, sentence(_("Of the twins:")))
     return Figure(
         drawing=render(
             "figures/twins",
