@@ -86,8 +86,11 @@ def test_the_alternatives_to_a_word_are_the_models_candidates_there(library):
 
 def test_the_textbook_model_recites_and_a_hot_draw_is_new(library):
     recited = generate(library.load("headlines-classic", None), "The Disease", 6)
-    drawn = generate(library.load("headlines-lstm", None), "how to", 10, temperature=2, seed=1)
-    assert recited.memorized[1:] == [True] * 5 and drawn.memorized == [False] * 10
+    assert recited.memorized[1:] == [True] * 5
+    tuned = library.load("headlines-lstm", None)
+    drawn = [generate(tuned, "how to", 10, temperature=2, seed=seed) for seed in range(20)]
+    # The record is a Bloom filter, which takes a new run of words for an old one now and then.
+    assert sum(any(text.memorized) for text in drawn) <= 3
 
 
 @given(st.lists(st.lists(st.sampled_from("abcdefgh"), min_size=1, max_size=9), min_size=1))
