@@ -94,7 +94,7 @@ def test_padding_changes_nothing(case):
 
 def test_a_batch_in_round_sizes_has_the_same_loss(case):
     batches = case.batch, case.batch.in_round_sizes()
-    plain, larger = (Loss(0.1).of_words(case.network, b.source, b.target) for b in batches)
+    plain, larger = (Loss().of_words(case.network, b.source, b.target) for b in batches)
     assert larger.shape == (16, 15) and larger.sum() == pytest.approx(plain.sum(), rel=1e-4)
 
 
