@@ -18,17 +18,12 @@ from itertools import pairwise
 
 import pytest
 
-from core.models.library import Library
 from demos.course.lesson import LESSONS, read_lesson
 from demos.course.plans import DOCS, plans
 from demos.server.inside import Shelf
 from demos.tabs.host import Desk, Download, Status
 from demos.tabs.page import Page
 
-pytestmark = pytest.mark.skipif(
-    not {"headlines-rnn", "ko-en-transformer"} <= Library().folders.keys(),
-    reason="the lessons need the twins, which are not shipped yet",
-)
 WEEKS = {path.stem: read_lesson(path) for path in sorted(LESSONS.glob("*.toml"))}
 STEPS = {f"{week}-{n}": s for week in WEEKS for n, s in enumerate(WEEKS[week].steps, 1)}
 

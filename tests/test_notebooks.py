@@ -66,8 +66,6 @@ def answers(week, right="", wrong=""):
 
 @pytest.fixture(params=SLIPS)
 def week(request, tmp_path, monkeypatch):
-    if request.param == "week3" and not (ROOT / "weights" / "headlines-transformer").is_dir():
-        pytest.skip("headlines-transformer is not trained yet")
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     return request.param
 
