@@ -40,7 +40,8 @@ def _training(manifest: Manifest) -> list[str]:
     run = manifest.run
     if manifest.is_counted:
         return [f"Counted in {60 * run.minutes:.1f} seconds on {run.hardware}."]
-    said = f"{len(run.history)} epochs in {run.minutes:.1f} minutes on {run.hardware}. "
+    epochs = "1 epoch" if len(run.history) == 1 else f"{len(run.history)} epochs"
+    said = f"{epochs} in {run.minutes:.1f} minutes on {run.hardware}. "
     if run.teacher_seconds is not None:
         said += f"Its teacher took {run.teacher_seconds / 60:.0f} minutes to learn and write. "
     said += "`model.json` holds the whole recipe and the loss of each epoch."
