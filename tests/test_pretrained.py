@@ -172,7 +172,8 @@ def test_the_queue_is_bounded_shares_equal_questions_and_forgets_those_who_left(
     monkeypatch.setattr(answering, "answer", echo)
     monkeypatch.setattr(queues, "Worker", lambda *_: ThreadPoolExecutor(1))
     monkeypatch.setitem(queues.ROOM, "extract", 2)
-    assert asyncio.run(a_class_asks()) == ["a", "c"]
+    with ThreadPoolExecutor(1) as thread:  # Playwright may have an event loop running in this one
+        assert thread.submit(asyncio.run, a_class_asks()).result() == ["a", "c"]
     assert answered == ["another model", "a", "c"]
 
 
