@@ -93,7 +93,7 @@ def test_a_reload_keeps_the_tab_the_text_the_file_the_view_and_the_language(visi
     page = visit(tab="next", text="the", lang="en")
     settled(page, "next").locator("textarea").fill("a new")
     choose(settled(page, "next"), "view", "sampling")
-    page.get_by_role("button", name="Step on").click()
+    settled(page, "next").get_by_role("button", name="Step on").click()
     page.get_by_role("tab", name="TextRank").click()
     (tmp_path / "tea.txt").write_text("Tea is hot. Tea is green. Cake is sweet.")
     form = settled(page, "extract")

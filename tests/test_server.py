@@ -214,7 +214,7 @@ def test_a_served_model_may_have_the_name_of_a_visitors_own(tmp_path):
     page = Page(inside.Shelf(tmp_path / "my-model", tmp_path))
     sent = {"values": {"model": "my-model", "open": "share"}, "own_model": "expired"}
     slots = page.respond("next", "answer", sent | {"address": "http://class.example/"})["slots"]
-    assert "candidate" in slots["answer"] and "model=my-model" in slots["share"]
+    assert "candidate" in slots["bars"] and "model=my-model" in slots["share"]
 
 
 def call(client, tab, function, **request):
