@@ -105,13 +105,6 @@ class GenerateOptions(Options):
         title=Phrase("The number of words"),
         description="How many words, or Korean morphemes, to add.",
     )
-    lines: int | None = Field(
-        default=None,
-        ge=1,
-        le=500,
-        title=Phrase("The number of lines"),
-        description="Stop sooner, once this many lines have ended.",
-    )
     temperature: float | None = Field(
         default=None,
         ge=0,
@@ -139,6 +132,14 @@ class GenerateOptions(Options):
     beam: int | None = BEAM
     begin: str = BEGIN
     explain: bool = EXPLAIN
+    # A new option comes last, since callers of the HTTP API may give them by position.
+    lines: int | None = Field(
+        default=None,
+        ge=1,
+        le=500,
+        title=Phrase("The number of lines"),
+        description="Stop sooner, once this many lines have ended.",
+    )
 
 
 class ScoreOptions(Options):
